@@ -28,7 +28,9 @@ def test_ridge_errors_are_those_of_the_penalised_normal_equations():
     x, y = degree.sine_sample()
     X = np.vander(x, 16, increasing=True)
     w = np.linalg.solve(X.T @ X + 0.01 * np.diag([0] + [1] * 15), X.T @ y)
-    assert errors_of(Polynomial(w), x, y) in degree.ridge_penalty().frame(log_penalty=-2).sentence
+    sentence = degree.ridge_penalty().frame(log_penalty=-2).sentence
+    assert errors_of(Polynomial(w), x, y) in sentence
+    assert f"the largest coefficient is about {np.abs(w[1:]).max():.1f}." in sentence
 
 
 def test_bias_and_variance_match_a_simulation():

@@ -236,52 +236,6 @@ parameters = Number(
         """,
 )
 
-shrink = Expression(
-    title="Ridge with one coefficient",
-    symbols={"n": {"positive": True}, "ybar": {"real": True}, "lambda": {"positive": True}},
-    answer=_penalised_root,
-    # The penalty acts as λ more observations, all of them zero.
-    second_route=lambda n, ybar, penalty: (n * ybar + penalty * 0) / (n + penalty),
-    mistakes=[
-        (
-            lambda n, ybar, penalty: ybar,
-            "That is the MLE, which minimises the first term alone. The penalty has a slope too.",
-        ),
-        (
-            lambda n, ybar, penalty: ybar / (1 + penalty),
-            "That is right for one observation. What does w add up to, in a sum of n terms?",
-        ),
-        (
-            lambda n, ybar, penalty: n * ybar / (n - penalty),
-            "That pushes the estimate away from zero. Check the sign that the chain rule gives "
-            "to the derivative of (y − w)².",
-        ),
-        (
-            lambda n, ybar, penalty: ybar / (n + penalty),
-            "With λ = 0 that should be the MLE, and it is not. What is the sum of the y, "
-            "in terms of their mean?",
-        ),
-        (
-            lambda n, ybar, penalty: n * ybar / (n + 2 * penalty),
-            "The penalty has kept a factor of 2 that the squares have lost. "
-            "Does each of the two derivatives have one?",
-        ),
-    ],
-    hints=[
-        "Differentiate with respect to $w$, and set the result to zero.",
-        r"The derivative is $-2\sum_i (y_i - w) + 2\lambda w$, and $\sum_i y_i = n\bar y$.",
-    ],
-    solution=r"""
-        The derivative is $-2(n\bar y - nw) + 2\lambda w$, which is zero at
-
-        $$\hat w = \frac{n\bar y}{n + \lambda}.$$
-
-        The second derivative, $2(n + \lambda)$, is positive, so this is the minimum. It is the mean
-        that you would get by adding $\lambda$ imaginary observations of zero to the real ones. As
-        $n$ grows they are outvoted, and the estimate approaches the MLE.
-        """,
-)
-
 cubic = Number(
     title="One step past a perfect fit",
     answer=lambda: Polynomial.fit(X, Y, 3)(4),
@@ -365,5 +319,51 @@ physics = Number(
         That gives 238.5, against 246.4 for the line and 243.0 for the full quadratic, so it agrees
         with AIC. The model fits the cars almost as closely as the quadratic does, and has one
         coefficient fewer to get wrong.
+        """,
+)
+
+shrink = Expression(
+    title="Ridge with one coefficient",
+    symbols={"n": {"positive": True}, "ybar": {"real": True}, "lambda": {"positive": True}},
+    answer=_penalised_root,
+    # The penalty acts as λ more observations, all of them zero.
+    second_route=lambda n, ybar, penalty: (n * ybar + penalty * 0) / (n + penalty),
+    mistakes=[
+        (
+            lambda n, ybar, penalty: ybar,
+            "That is the MLE, which minimises the first term alone. The penalty has a slope too.",
+        ),
+        (
+            lambda n, ybar, penalty: ybar / (1 + penalty),
+            "That is right for one observation. What does w add up to, in a sum of n terms?",
+        ),
+        (
+            lambda n, ybar, penalty: n * ybar / (n - penalty),
+            "That pushes the estimate away from zero. Check the sign that the chain rule gives "
+            "to the derivative of (y − w)².",
+        ),
+        (
+            lambda n, ybar, penalty: ybar / (n + penalty),
+            "With λ = 0 that should be the MLE, and it is not. What is the sum of the y, "
+            "in terms of their mean?",
+        ),
+        (
+            lambda n, ybar, penalty: n * ybar / (n + 2 * penalty),
+            "The penalty has kept a factor of 2 that the squares have lost. "
+            "Does each of the two derivatives have one?",
+        ),
+    ],
+    hints=[
+        "Differentiate with respect to $w$, and set the result to zero.",
+        r"The derivative is $-2\sum_i (y_i - w) + 2\lambda w$, and $\sum_i y_i = n\bar y$.",
+    ],
+    solution=r"""
+        The derivative is $-2(n\bar y - nw) + 2\lambda w$, which is zero at
+
+        $$\hat w = \frac{n\bar y}{n + \lambda}.$$
+
+        The second derivative, $2(n + \lambda)$, is positive, so this is the minimum. It is the mean
+        that you would get by adding $\lambda$ imaginary observations of zero to the real ones. As
+        $n$ grows they are outvoted, and the estimate approaches the MLE.
         """,
 )
