@@ -1,5 +1,9 @@
 // Three ways to hand over a table. What was typed stays in its box, whatever the kernel says.
 
+// Running a cell again makes a new panel, so the page holds what was typed, under the cell's id.
+// The kernel could not: the text may be too long to send. Each panel loads this module afresh.
+const drafts = (globalThis.workbenchDrafts ??= new Map());
+
 function render({ model, el }) {
   el.classList.add("workbench-inbox");
   el.dataset.lmSuppressShortcuts = "true"; // typing here must not run JupyterLab's shortcuts
@@ -14,6 +18,12 @@ function render({ model, el }) {
     <button class="jupyter-button">Read the file</button>`;
   const [upload, cells, name] = el.querySelectorAll("input, textarea");
   const [readCells, readFile] = el.querySelectorAll("button");
+
+  for (const box of [cells, name]) {
+    const key = `${box.tagName} ${model.get("cell")}`;
+    box.value = drafts.get(key) ?? "";
+    box.oninput = () => drafts.set(key, box.value);
+  }
 
   function addFont() {
     const font = model.get("font");

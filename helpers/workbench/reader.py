@@ -15,6 +15,7 @@ import traitlets
 from helpers.data.datasets import load_dataset
 from helpers.data.tables import read_table
 from helpers.live.axes import has_chinese
+from helpers.live.rerun import running_cell
 from helpers.workbench.files import keep_copy
 from helpers.workbench.markup import alert, first_rows, paragraphs, row, show
 from helpers.workbench.models import EXAMPLE, Call
@@ -55,6 +56,7 @@ class Inbox(anywidget.AnyWidget):
     _esm = Path(__file__).with_name("inbox.js").read_text(encoding="utf-8")
     _css = Path(__file__).with_name("panel.css").read_text(encoding="utf-8")
     most_bytes = traitlets.Int(MOST_BYTES).tag(sync=True)
+    cell = traitlets.Unicode().tag(sync=True)
     font = traitlets.Bytes().tag(sync=True)
 
 
@@ -85,7 +87,8 @@ class Reader:
         self.in_use: Offer | None = None
         self._offered: Offer | None = None
         self._adjusting = False
-        self.inbox, self.problem, self.summary = Inbox(), widgets.HTML(), widgets.HTML()
+        self.inbox = Inbox(cell=running_cell()[0])
+        self.problem, self.summary = widgets.HTML(), widgets.HTML()
         self.options = {
             name: widgets.Dropdown(description=text, options=[_UNSET, *choices])
             for name, (text, choices) in _OPTIONS.items()

@@ -68,3 +68,31 @@ def test_upload_paste_name_and_save(lab, open_notebook, tmp_path):
         expect(panel).to_contain_text("in the new folder “report”")
         assert (lab.root / "report/figure.png").read_bytes().startswith(b"\x89PNG")
         assert notebook.errors() == []
+
+
+def test_text_that_was_never_read_outlasts_a_rerun(lab, open_notebook):
+    name = lab.write("draft.ipynb", "from helpers import Workbench\nWorkbench()", "Workbench()")
+    with open_notebook(name) as notebook:
+        notebook.run_all()
+        panel, other = (notebook.page.locator(".workbench").nth(k) for k in range(2))
+        box, read = panel.get_by_label("Paste cells"), panel.get_by_text("Read the cells")
+
+        def rerun():
+            old = box.element_handle()
+            notebook.run_all()
+            old.wait_for_element_state("hidden")
+
+        typo = "a\tb\n1\t1\n2\t18..4\n3\t4\n"
+        box.fill(typo)
+        read.click()
+        expect(panel).to_contain_text("'18..4' is not a number")
+        rerun()
+        expect(box).to_have_value(typo)
+
+        mended = typo.replace("..", ".")
+        box.fill(mended)  # and never sent to the kernel
+        rerun()
+        expect(box).to_have_value(mended)
+        expect(other.get_by_label("Paste cells")).to_have_value("")
+        read.click()
+        expect(panel).to_contain_text("b against a, using all 3 rows")
