@@ -12,7 +12,6 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
-from scipy.optimize import minimize
 
 from helpers.fitting.inputs import Floats
 
@@ -240,6 +239,8 @@ def _leave_bounds(f: Landscape, x: Floats, height: float) -> tuple[Floats, float
 
 def _nelder_mead(f: Landscape, x: Floats, height: float) -> tuple[Floats, float]:
     """A search that needs no derivatives, from a simplex over which ℓ changes by about 1."""
+    from scipy.optimize import minimize  # slow to import, and a smooth peak never comes here
+
     axes = _first_axes(f, x)
     for axis in axes.T:
         for _ in range(60):

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import brentq
 
 from helpers.fitting.climb import Landscape, Peak, climb, climb_keeping_signs
 from helpers.fitting.display import Report, number
@@ -85,6 +84,8 @@ def crossing(
     >>> round(crossing(lambda x: -x * x / 2, 0.0, step=-1.0, bound=-math.inf, drop=2), 6)
     -2.0
     """
+    from scipy.optimize import brentq  # slow to import, and only intervals need it
+
     top, room = loglik(centre), (bound - centre) / step
 
     def place(length: float) -> float:
