@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.fitting.inputs import Floats, as_array, as_new_rows
+from helpers.fitting.inputs import Floats, as_new_points, as_new_rows
 from helpers.fitting.solver import EPS, DependentColumns, Solution, solve
 
 MAX_DEGREE = 100
@@ -77,10 +77,8 @@ class PolynomialBasis(Basis):
         return _recurrence(first, lambda column: t * column, len(self.names), self.chebyshev)
 
     def at(self, x: Any) -> tuple[Floats, tuple[int, ...]]:
-        points = as_array(x, "x")
-        # A column is flattened here as it is in the fit, or y − predict(x) would be n × n.
-        shape = points.shape[:1] if points.shape[1:] == (1,) else points.shape
-        return self.design(points.reshape(-1)), shape
+        points, shape = as_new_points(x)
+        return self.design(points), shape
 
     def _explain(self, columns: list[int], x: Floats) -> str:
         needed, origin = len(self.names), self.constant is None

@@ -16,6 +16,7 @@ from scipy.optimize import leastsq
 from helpers.fitting.display import place
 from helpers.fitting.inputs import Floats, as_matrix, as_vector, as_weights, where
 from helpers.fitting.regression import LinearFit, regress
+from helpers.fitting.result import standard_errors
 from helpers.fitting.solver import EPS
 from helpers.fitting.tangent import Curve, TangentBasis, first_steps, jacobian
 
@@ -38,10 +39,8 @@ class CurveFit(LinearFit):
         rows, shape = self.basis.rows(x)
         return self.basis.curve(rows, self.coef).reshape(shape)[()]
 
-    def _band(self, x: ArrayLike, level: float, noise: Floats | float) -> tuple[Any, Any]:
-        low, high = super()._band(x, level, noise)
-        mean, reach = self.predict(x), (high - low) / 2
-        return mean - reach, mean + reach
+    def _centre_and_reach(self, x: ArrayLike, level: float) -> tuple[Any, Any]:
+        return self.predict(x), super()._centre_and_reach(x, level)[1]
 
 
 def fit_curve(
@@ -271,6 +270,6 @@ def _converged_fit(basis: TangentBasis, y: Floats, weights: Floats | None) -> Cu
         y=y,
         fitted=y - fields["residuals"],
         r_squared=1 - rss / total / total if total else math.nan,
-        _resolution=rounding * np.hypot.reduce(fields["_r_inverse"], axis=1, initial=0),
+        _resolution=rounding * standard_errors(fields["_r_inverse"]),
     )
     return CurveFit(**fields)

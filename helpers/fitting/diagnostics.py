@@ -1,5 +1,6 @@
 """A verdict in plain words on whether a least-squares fit's assumptions hold."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -116,13 +117,14 @@ def diagnose(fit: LinearFit) -> Diagnosis:
         verdict = ""
     made = {finding.name: finding for finding in found}
     findings = tuple(made.get(name, Finding(name, None, "Not checked.")) for name in _ALL_CLEAR)
-    return Diagnosis(verdict or _verdict(findings, df), findings)
+    return Diagnosis(verdict or sum_up(findings, few_rows=df < FEW_DF), findings)
 
 
-def _verdict(findings: tuple[Finding, ...], df: int) -> str:
+def sum_up(findings: Iterable[Finding], few_rows: bool = False) -> str:
+    """The verdict on some checks, in a sentence."""
     if alarms := [finding.name for finding in findings if finding.alarm]:
         return f"Look again before trusting this fit. The checks found: {', '.join(alarms)}."
-    if df < FEW_DF:
+    if few_rows:
         return "The checks found nothing wrong, but with so few rows only a gross fault would show."
     return "The checks found nothing wrong."
 

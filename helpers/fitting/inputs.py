@@ -151,6 +151,18 @@ def as_matrix(values: Any, name: str) -> tuple[Floats, tuple[str, ...]]:
     return array, tuple(f"x{j + 1}" for j in range(array.shape[1]))
 
 
+def as_new_points(values: Any) -> tuple[Floats, tuple[int, ...]]:
+    """Return the values of one x to predict at, flat, and the shape that predictions should take.
+
+    A column is flattened, as it is in a fit, or y − predict(x) would be n × n.
+
+    >>> as_new_points([[1], [2]])
+    (array([1., 2.]), (2,))
+    """
+    points = as_array(values, "x")
+    return points.reshape(-1), points.shape[:1] if points.shape[1:] == (1,) else points.shape
+
+
 def as_new_rows(values: Any, names: tuple[str, ...]) -> Floats:
     """Return rows to predict at, with the columns `names` of a fit, matched by name if named.
 

@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from helpers.fitting.basis import Basis, column_basis
 from helpers.fitting.inputs import Floats, as_matrix, as_vector, check_paired, where
-from helpers.fitting.result import Fit, critical_value
+from helpers.fitting.prediction import BasisFit, from_basis
 from helpers.fitting.solver import BLOCK, compress
 
 _MAX_STEPS = 400  # a row 10ᵏ times as far out as the rest takes about 2.3k of them
@@ -19,19 +19,11 @@ _CERTAIN = 700  # log-odds beyond which a row no longer pulls on the fit, howeve
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class LogisticFit(Fit):
+class LogisticFit(BasisFit):
     """A fit of log(p/(1 − p)) = w₀ + w₁x₁ + …, where p is the probability that y is 1.
 
-    Attributes
-    ----------
-    covariance
-        Of the coefficients: the inverse of the information X′WX.
+    Its `covariance` is the inverse of the information X′WX.
     """
-
-    covariance: Floats
-    _basis: Basis
-    _basis_coef: Floats
-    _root: Floats  # root @ root.T is the covariance in the basis
 
     @property
     def odds_ratios(self) -> Floats:
@@ -41,15 +33,12 @@ class LogisticFit(Fit):
 
     def predict(self, x: ArrayLike) -> Any:
         """The probability that y is 1, at new x."""
-        design, shape = self._basis.at(x)
-        return expit(design @ self._basis_coef).reshape(shape)[()]
+        return expit(super().predict(x))
 
     def confidence_band(self, x: ArrayLike, level: float = 0.95) -> tuple[Any, Any]:
         """(low, high) for that probability. It is built on the log-odds, so stays within 0 to 1."""
-        design, shape = self._basis.at(x)
-        log_odds = (design @ self._basis_coef).reshape(shape)
-        reach = critical_value(level) * np.linalg.norm(design @ self._root, axis=1).reshape(shape)
-        return expit(log_odds - reach), expit(log_odds + reach)
+        low, high = super().confidence_band(x, level)
+        return expit(low), expit(high)
 
     def _title(self) -> str:
         return f"Logistic fit to {self.n} observations"
@@ -102,19 +91,7 @@ def fit_logistic(X: ArrayLike, y: ArrayLike, intercept: bool = True) -> Logistic
     rows *= sign
     with np.errstate(over="ignore"):
         coef, root, loglik = _newton(rows, 2 * root)  # At 0, every p(1 − p) is ¼.
-    coef, root = turn @ coef, turn @ root
-    spread = basis.to_coef @ root
-    return LogisticFit(
-        coef=basis.to_coef @ coef,
-        names=basis.names,
-        stderr=np.hypot.reduce(spread, axis=1, initial=0),
-        loglik=loglik,
-        n=len(ys),
-        covariance=spread @ spread.T,
-        _basis=basis,
-        _basis_coef=coef,
-        _root=root,
-    )
+    return LogisticFit(**from_basis(basis, turn @ coef, turn @ root), loglik=loglik, n=len(ys))
 
 
 def _orthonormalise(basis: Basis, design: Floats, table: Floats) -> Floats:

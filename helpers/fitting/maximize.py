@@ -16,7 +16,7 @@ from helpers.fitting.inputs import Floats, as_vector
 from helpers.fitting.maximum import find_maximum, width
 from helpers.fitting.objective import as_bounds, as_function, as_names, usable
 from helpers.fitting.profile import Profile, Ridge, crossing
-from helpers.fitting.result import Fit, critical_value
+from helpers.fitting.result import Fit, critical_value, standard_errors
 
 MAX_PARAMETERS = 50
 # The work in profile intervals grows as the cube of the number of parameters, so showing a fit
@@ -196,7 +196,7 @@ def maximize_likelihood(
     return LikelihoodFit(
         coef=np.select([peak.x == f.low, peak.x == f.high], list(limits.T), peak.x),
         names=labels,
-        stderr=np.hypot.reduce(root, axis=1, initial=0),
+        stderr=standard_errors(root),
         loglik=float(peak.height),
         covariance=root @ root.T,
         at_bound=at_bound,

@@ -12,7 +12,8 @@ from scipy.linalg import blas
 from helpers.fitting.basis import Basis
 from helpers.fitting.display import number
 from helpers.fitting.inputs import Floats, as_array
-from helpers.fitting.result import Fit, critical_value
+from helpers.fitting.prediction import BasisFit, from_basis
+from helpers.fitting.result import critical_value
 from helpers.fitting.solver import EPS
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ CHANGE_UNITS = "The data are too large or too small for the computer's numbers. 
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class LinearFit(Fit):
+class LinearFit(BasisFit):
     """A least-squares fit that is linear in its coefficients.
 
     Standard errors and intervals use the unbiased variance and Student's t, and AIC counts σ²
@@ -44,7 +45,6 @@ class LinearFit(Fit):
         constant term. NaN if y does not vary.
     """
 
-    n: int
     x: Floats
     y: Floats
     weights: Floats | None
@@ -54,8 +54,6 @@ class LinearFit(Fit):
     sigma2: float
     sigma2_unbiased: float
     r_squared: float
-    basis: Basis
-    _basis_coef: Floats
     _r_inverse: Floats
     _df: float
     _resolution: Floats  # of each coefficient: what the solver's own rounding could amount to
@@ -70,12 +68,6 @@ class LinearFit(Fit):
         """The coefficients, and σ²."""
         return self.n - self.df + 1
 
-    @property
-    def covariance(self) -> Floats:
-        """The estimated covariance matrix of the coefficients."""
-        root = math.sqrt(self.sigma2_unbiased) * self.basis.to_coef @ self._r_inverse
-        return root @ root.T
-
     @cached_property
     def leverage(self) -> Floats:
         """The share of each fitted value that comes from that row's own y."""
@@ -84,19 +76,10 @@ class LinearFit(Fit):
         leverage.flags.writeable = False
         return leverage
 
-    def predict(self, x: ArrayLike) -> Any:
-        """The fitted mean of y at new x."""
-        design, shape = self.basis.at(x)
-        return (design @ self._basis_coef).reshape(shape)[()]
-
     def interval(self, level: float = 0.95) -> Floats:
         """Confidence intervals: one row of (low, high) for each coefficient."""
         self._check_noise_is_estimated()
         return super().interval(level)
-
-    def confidence_band(self, x: ArrayLike, level: float = 0.95) -> tuple[Any, Any]:
-        """(low, high) for the mean of y, at each x separately."""
-        return self._band(x, level, noise=0.0)
 
     def prediction_band(
         self, x: ArrayLike, level: float = 0.95, weights: ArrayLike | None = None
@@ -107,7 +90,8 @@ class LinearFit(Fit):
         new = as_array(1 if weights is None else weights, "weights").reshape(-1)
         if (new <= 0).any():
             raise ValueError("weights must be positive.")
-        return self._band(x, level, noise=1 / new)
+        sigma = math.sqrt(self.sigma2_unbiased)
+        return self._noisy_band(x, level, critical_value(level, self.df) * sigma / np.sqrt(new))
 
     def diagnose(self) -> "Diagnosis":
         """Check the residuals against the model's assumptions; see `helpers.diagnose`."""
@@ -115,15 +99,9 @@ class LinearFit(Fit):
 
         return diagnose(self)
 
-    def _band(self, x: ArrayLike, level: float, noise: Floats | float) -> tuple[Any, Any]:
+    def _centre_and_reach(self, x: ArrayLike, level: float) -> tuple[Any, Any]:
         self._check_noise_is_estimated()
-        design, shape = self.basis.at(x)
-        if np.size(noise) not in (1, len(design)):
-            raise ValueError(f"x has {len(design)} rows but weights has {np.size(noise)}.")
-        mean = design @ self._basis_coef
-        variance = self.sigma2_unbiased * (_variance_factor(design, self._r_inverse) + noise)
-        reach = critical_value(level, self.df) * np.sqrt(variance)
-        return (mean - reach).reshape(shape)[()], (mean + reach).reshape(shape)[()]
+        return super()._centre_and_reach(x, level)
 
     def _check_noise_is_estimated(self) -> None:
         if self.df == 0:
@@ -205,15 +183,10 @@ def regress(
 
     try:
         with np.errstate(over="raise"):
-            reported = basis.to_coef @ coef
-            spread = np.hypot.reduce(basis.to_coef @ solution.r_inverse, axis=1, initial=0)
-            stderr = math.sqrt(unbiased) * spread
+            fields = from_basis(basis, coef, math.sqrt(unbiased) * solution.r_inverse)
     except FloatingPointError:
         raise ValueError(CHANGE_UNITS) from None
-    return {
-        "coef": reported,
-        "names": basis.names,
-        "stderr": stderr,
+    return fields | {
         "loglik": loglik,
         "n": n,
         "x": x,
@@ -225,8 +198,6 @@ def regress(
         "sigma2": rss / n,
         "sigma2_unbiased": unbiased,
         "r_squared": 1 - (norm / total) ** 2 if total else math.nan,
-        "basis": basis,
-        "_basis_coef": coef,
         "_r_inverse": solution.r_inverse,
         "_df": df,
         "_resolution": solver_noise * np.abs(basis.to_coef).sum(axis=1),

@@ -22,6 +22,15 @@ def critical_value(level: float, df: float = math.inf) -> float:
     return -float(special.ndtri(tail) if df == math.inf else special.stdtrit(df, tail))
 
 
+def standard_errors(root: Floats) -> Floats:
+    """The roots of the diagonal of the covariance `root @ root.T`, with no squares to overflow.
+
+    >>> standard_errors(np.array([[3.0, 4.0]]))
+    array([5.])
+    """
+    return np.hypot.reduce(root, axis=1, initial=0)
+
+
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Fit(Report):
     """An immutable result of maximum likelihood.

@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike
 from scipy import special
 from scipy.linalg import lapack
 
-from helpers.fitting.basis import Basis, column_basis
+from helpers.fitting.basis import column_basis
 from helpers.fitting.deviations import least_deviations
 from helpers.fitting.display import number
 from helpers.fitting.inputs import Floats, as_matrix, as_number, as_vector, check_paired
-from helpers.fitting.result import Fit, critical_value
+from helpers.fitting.prediction import BasisFit, from_basis
+from helpers.fitting.result import critical_value
 from helpers.fitting.solver import EPS
 
 _MAX_STEPS = 2000
@@ -21,7 +22,7 @@ _TRIAL_FITS = 64
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class RobustFit(Fit):
+class RobustFit(BasisFit):
     """A linear fit with Laplace or Student t noise. `coef` has the intercept first.
 
     Attributes
@@ -38,7 +39,6 @@ class RobustFit(Fit):
         is a median of an even sample.
     """
 
-    n: int
     x: Floats
     y: Floats
     fitted: Floats
@@ -47,9 +47,6 @@ class RobustFit(Fit):
     noise_df: float | None
     scale: float
     tied: bool
-    _basis: Basis
-    _basis_coef: Floats
-    _root: Floats  # root @ root.T is the covariance in the basis
 
     @property
     def n_params(self) -> float:
@@ -61,15 +58,6 @@ class RobustFit(Fit):
         """The residual degrees of freedom."""
         return self.n - len(self.coef)
 
-    def predict(self, x: ArrayLike) -> Any:
-        """The fitted centre of y at new x."""
-        design, shape = self._basis.at(x)
-        return (design @ self._basis_coef).reshape(shape)[()]
-
-    def confidence_band(self, x: ArrayLike, level: float = 0.95) -> tuple[Any, Any]:
-        """(low, high) for the centre of y, at each x separately."""
-        return self._band(x, level, noise=0.0)
-
     def prediction_band(self, x: ArrayLike, level: float = 0.95) -> tuple[Any, Any]:
         """(low, high) for one new y at each x; approximate, and only as good as the noise model."""
         # Each is the noise's own quantile, widened because its scale is estimated.
@@ -78,13 +66,7 @@ class RobustFit(Fit):
             reach = self.n * math.expm1(-math.log1p(-level) / self.df)
         else:
             reach = critical_value(level, self.noise_df) * widening * math.sqrt(self.n / self.df)
-        return self._band(x, level, noise=reach * self.scale)
-
-    def _band(self, x: ArrayLike, level: float, noise: float) -> tuple[Any, Any]:
-        design, shape = self._basis.at(x)
-        error = np.hypot.reduce(design @ self._root, axis=1, initial=0).reshape(shape)
-        centre, reach = self.predict(x), np.hypot(critical_value(level, self.df) * error, noise)
-        return centre - reach, centre + reach
+        return self._noisy_band(x, level, reach * self.scale)
 
     def _title(self) -> str:
         noise = "Laplace" if self.noise_df is None else f"Student t (df = {self.noise_df:g})"
@@ -93,7 +75,7 @@ class RobustFit(Fit):
     def _table(self) -> list[list[str]]:
         if self.scale:
             return super()._table()
-        sizes = np.abs(self._basis.to_coef).sum(axis=1) * np.abs(self._basis_coef).max()
+        sizes = np.abs(self.basis.to_coef).sum(axis=1) * np.abs(self._basis_coef).max()
         values = map(number, self.coef, 1e-5 * sizes)
         return [["", "estimate"], *map(list, zip(self.names, values, strict=True))]
 
@@ -182,9 +164,7 @@ def fit_robust(
     if basis.constant is not None:
         coef[basis.constant] += shift
     return RobustFit(
-        coef=basis.to_coef @ coef,
-        names=basis.names,
-        stderr=np.hypot.reduce(basis.to_coef @ root, axis=1, initial=0),
+        **from_basis(basis, coef, root),
         loglik=loglik,
         n=n,
         x=table[:, 0] if table.shape[1] == 1 else table,
@@ -195,9 +175,6 @@ def fit_robust(
         noise_df=df if noise == "t" else None,
         scale=scale,
         tied=tied,
-        _basis=basis,
-        _basis_coef=coef,
-        _root=root,
     )
 
 

@@ -11,9 +11,7 @@ from helpers.fitting.basis import PolynomialBasis, polynomial_basis
 from helpers.fitting.display import Report, number
 from helpers.fitting.inputs import Floats, as_vector, as_whole, as_xy
 from helpers.fitting.regression import CHANGE_UNITS, LARGEST
-from helpers.fitting.solver import EPS, DependentColumns, Solution, compress, solve
-
-_BLOCK = 4096  # rows at a time, so that memory does not grow with rows × degrees
+from helpers.fitting.solver import BLOCK, EPS, DependentColumns, Solution, compress, solve
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -117,8 +115,8 @@ def _leave_one_out(basis: PolynomialBasis, x: Floats, y: Floats) -> Floats:
     solution = basis.solve(design, y, x)
     coef, squares = solution.nested_coef, np.zeros(design.shape[1])
     running_sum = np.tri(len(squares))
-    for start in range(0, len(y), _BLOCK):
-        rows = slice(start, start + _BLOCK)
+    for start in range(0, len(y), BLOCK):
+        rows = slice(start, start + BLOCK)
         residuals = y[rows] - coef.T @ design[rows].T
         slack = 1 - running_sum @ (solution.r_inverse.T @ design[rows].T) ** 2
         # With leverage this near 1 the formula is 0/0 or nearly, so those few rows are refitted.

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import blas
 
 from helpers.fitting.basis import Basis
-from helpers.fitting.inputs import Floats, as_array, as_new_rows
+from helpers.fitting.inputs import Floats, as_new_points, as_new_rows
 from helpers.fitting.solver import EPS
 
 Curve = Callable[[Floats, Floats], Floats]  # of x and the vector of parameters
@@ -81,8 +81,7 @@ class TangentBasis(Basis):
         if self.x.ndim == 2:
             rows = as_new_rows(x, self.columns)
             return rows, (len(rows),)
-        points = as_array(x, "x")
-        return points.reshape(-1), points.shape[:1] if points.shape[1:] == (1,) else points.shape
+        return as_new_points(x)
 
     def at(self, x: Any) -> tuple[Floats, tuple[int, ...]]:
         rows, shape = self.rows(x)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from helpers.fitting.diagnostics import ALPHA, Diagnosis, Finding, diagnose
+from helpers.fitting.diagnostics import ALPHA, Diagnosis, Finding, diagnose, sum_up
 from helpers.fitting.inputs import list_rows
 from helpers.fitting.linear import fit_line
 from helpers.fitting.logistic import LogisticFit
@@ -47,12 +47,6 @@ def _renumbered(report: Diagnosis, rows: NDArray[np.intp]) -> Diagnosis:
     return replace(report, findings=tuple(map(renumber, report.findings)))
 
 
-def _summed_up(findings: list[Finding]) -> Diagnosis:
-    alarms = ", ".join(finding.name for finding in findings if finding.alarm)
-    verdict = f"Look again before trusting this fit. The checks found: {alarms}."
-    return Diagnosis(verdict if alarms else "The checks found nothing wrong.", tuple(findings))
-
-
 def _check_robust(fit: RobustFit, data: Pairs) -> Diagnosis:
     if not fit.residuals.any():
         return diagnose(fit_line(data.x, data.y))
@@ -73,8 +67,8 @@ def _check_robust(fit: RobustFit, data: Pairs) -> Diagnosis:
             "line may. The other checks use the remaining rows."
         )
     outliers = Finding("outliers", False, message, rows=tuple(data.rows[far].tolist()))
-    checked = _summed_up([outliers if f.name == "outliers" else f for f in report.findings])
-    return checked if report.alarms else replace(checked, verdict=report.verdict)
+    findings = tuple(outliers if f.name == "outliers" else f for f in report.findings)
+    return Diagnosis(sum_up(findings) if report.alarms else report.verdict, findings)
 
 
 def _check_logistic(fit: LogisticFit, data: Pairs) -> Diagnosis:
@@ -93,7 +87,7 @@ def _check_logistic(fit: LogisticFit, data: Pairs) -> Diagnosis:
         curvature = Finding("curvature", chance < ALPHA, message, chance)
     rarer = int(min(data.y.sum(), len(data.y) - data.y.sum()))
     count = f"The rarer outcome occurs {rarer:,} time{'s' * (rarer > 1)}"
-    report = _summed_up([curvature])
+    report = Diagnosis(sum_up([curvature]), (curvature,))
     if rarer >= FEW_OUTCOMES:
         return report
     # A small sample is no evidence against the model, so this is a caution and not an alarm.

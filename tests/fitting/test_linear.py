@@ -195,3 +195,12 @@ def test_memory_is_linear_in_the_rows():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 16 * x.nbytes
+
+
+def test_new_weights_pair_up_with_new_points_of_any_shape():
+    fit = fit_line([0, 1, 2, 3], [1, 3, 2, 6], weights=[1, 2, 1, 2])
+    grid = np.array([[1.0, 2], [3, 4]])
+    each = [fit.prediction_band(x, weights=x)[1] for x in grid.flat]
+    np.testing.assert_allclose(fit.prediction_band(grid, weights=grid)[1], np.reshape(each, (2, 2)))
+    with pytest.raises(ValueError, match="x has 3 rows but weights has 2"):
+        fit.prediction_band([1, 2, 3], weights=[1, 2])
