@@ -117,7 +117,7 @@ class LiveFigure:
             self._panel = None
 
     def __repr__(self) -> str:
-        return f"{self.sentence} {self._note}".strip()
+        return self._with_note(self.sentence)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         close_on_rerun(self)
@@ -125,8 +125,12 @@ class LiveFigure:
         png, sentence = self.scene.still(self.values)
         _, metadata = panel.view._repr_mimebundle_() or ({}, {})
         # The PNG and the sentence are what a saved notebook shows before it is run.
-        data = panel.box._repr_mimebundle_() | {"image/png": png, "text/plain": repr(self)}
-        return data, metadata | {"image/png": {"width": self.scene.width, "alt": sentence}}
+        saved = {"image/png": png, "text/plain": self._with_note(sentence)}
+        about = {"image/png": {"width": self.scene.width, "alt": sentence}}
+        return panel.box._repr_mimebundle_() | saved, metadata | about
+
+    def _with_note(self, sentence: str) -> str:
+        return f"{sentence} {self._note}".strip()
 
     def _opened(self) -> Panel:
         if self._panel is None:

@@ -1,18 +1,16 @@
 """A figure as a pure function from control values to pictures."""
 
 import threading
-from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from io import BytesIO
 from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
-from PIL import Image
 
 from helpers.live.controls import Control
 from helpers.live.dragging import Drag, Points
+from helpers.live.png import encode_png
 from helpers.live.svg import draw_layer
 
 PIXELS_PER_INCH = 114  # on the page; bitmaps have twice as many, for a high-density screen
@@ -68,9 +66,10 @@ class Scene:
 
         self._sentence(values)
         figure.set_dpi(2 * PIXELS_PER_INCH)
-        self._canvas.draw()
-        self._fixed = self._canvas.copy_from_bbox(figure.bbox)
-        self._background = self._png()
+        fixed = self._draw_fixed()
+        self._background = encode_png(fixed.buffer_rgba())
+        # The first still is drawn on top of these pixels. Few figures need a second.
+        self._unused: RendererAgg | None = fixed
         # From here on the axes stand still, as the background does.
         figure.set_layout_engine("none")
         figure.set_dpi(72)
@@ -92,13 +91,12 @@ class Scene:
             sentence = self._move(values)
             self.figure.set_dpi(2 * PIXELS_PER_INCH)
             try:
-                if self.redraws:
-                    self._canvas.draw()
-                else:
-                    self._canvas.restore_region(self._fixed)
+                renderer, self._unused = self._unused, None
+                if renderer is None or self.redraws:
+                    renderer = self._draw_fixed()
                 for artist in self.moving:
-                    artist.draw(self._canvas.get_renderer())
-                return self._png(), sentence
+                    artist.draw(renderer)
+                return encode_png(renderer.buffer_rgba()), sentence
             finally:
                 self.figure.set_dpi(72)
 
@@ -137,9 +135,6 @@ class Scene:
             )
         return sentence
 
-    def _png(self) -> str:
-        pixels = self._canvas.buffer_rgba()
-        image = Image.frombuffer("RGBA", pixels.shape[1::-1], pixels).convert("RGB")
-        out = BytesIO()
-        image.save(out, "PNG", compress_level=2)
-        return b64encode(out.getvalue()).decode("ascii")
+    def _draw_fixed(self) -> RendererAgg:
+        self._canvas.draw()
+        return self._canvas.get_renderer()

@@ -14,8 +14,9 @@ from matplotlib.textpath import text_to_path
 from helpers.live.axes import has_chinese
 
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-_PLACES = re.compile(r'(?<=<path d=")[^"]*|(?<=" x=")[^"]*" y="[^"]*')
-_SPARE_DIGITS = re.compile(r"(?<=\.\d)\d+|\n")
+_PLACES = re.compile(r'<path d="[^"]*|" x="[^"]*" y="[^"]*')
+_TENTHS = re.compile(r"(\.\d)\d+")
+_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 def draw_layer(artists: Iterable[Artist], width: float, height: float) -> str:
@@ -29,7 +30,7 @@ def draw_layer(artists: Iterable[Artist], width: float, height: float) -> str:
     renderer.finalize()
     body = out.getvalue()[start:].removesuffix("</svg>\n")
     # Cut places to a tenth of a point, which no eye sees: half as much crosses the network.
-    return _PLACES.sub(lambda path: _SPARE_DIGITS.sub("", path[0]), body)
+    return _PLACES.sub(lambda places: "".join(_TENTHS.split(places[0])).replace("\n", ""), body)
 
 
 class _Layer(RendererSVG):
@@ -53,7 +54,8 @@ class _Layer(RendererSVG):
     def get_text_width_height_descent(
         self, s: str, prop: FontProperties, ismath: Any
     ) -> tuple[float, float, float]:
-        return _measure(s, prop.copy(), ismath)
+        # Digits are all of one width, so a readout is measured once and not in every frame.
+        return _measure(s if ismath else s.translate(_ZEROS), prop.copy(), ismath)
 
     def _make_id(self, type: str, content: object) -> str:
         # Short ids that repeat from frame to frame compress well. Each layer has its own
