@@ -1,16 +1,13 @@
 // Hosts the view in a static page: the controls are native inputs, and the frames are baked.
 
-async function unpack(packed) {
-  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
-  const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
-  return new Response(stream).json();
-}
+const bytesOf = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 
 function host(figure) {
   const { scene, controls, grid, frames } = JSON.parse(figure.querySelector("script").textContent);
   const boxes = [...figure.querySelectorAll(".control")];
   let position = [...scene.start];
   let store;
+  const load = () => (store ??= unpack(bytesOf(frames)));
 
   // Frames exist for every stop of a control that alone has left the start, and for the grid.
   const alone = (control) => position.every((at, i) => i === control || at === scene.start[i]);
@@ -48,7 +45,7 @@ function host(figure) {
     move,
     snap,
     async send({ id, positions }) {
-      const baked = await (store ??= unpack(frames));
+      const baked = await load();
       view.receive({ id, ms: 0 }, positions.map((at) => [at, baked[at]]));
     },
   });
@@ -73,7 +70,7 @@ function host(figure) {
 
   // Frames are unpacked as their figure comes near, and let go when it is far away.
   const watcher = new IntersectionObserver(
-    (entries) => (store = entries.at(-1).isIntersecting ? (store ?? unpack(frames)) : undefined),
+    (entries) => (entries.at(-1).isIntersecting ? load() : (store = undefined)),
     { rootMargin: "100%" },
   );
   watcher.observe(figure);

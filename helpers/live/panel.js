@@ -9,11 +9,6 @@ function ifConnected(send) {
   }
 }
 
-async function unpack(buffer) {
-  const stream = new Response(buffer).body.pipeThrough(new DecompressionStream("deflate"));
-  return new Response(stream).json();
-}
-
 async function render({ model, el }) {
   const links = model.get("links");
   const inputs = await Promise.all(

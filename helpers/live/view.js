@@ -3,6 +3,12 @@
 const BEHIND = 250; // ms with no new picture, after which one that is not current is dimmed
 const SILENT = 2000; // ms after which the figure says that the kernel is not answering
 
+// Frames reach a host as compressed JSON.
+function unpack(bytes) {
+  const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
+  return new Response(stream).json();
+}
+
 // `host` owns the controls and the source of frames:
 //   position()            each control's index
 //   move(control, index)  sets one control
