@@ -114,7 +114,7 @@ def _refresh(options: argparse.Namespace) -> None:
             print(error, file=sys.stderr)
             failed.append(path.name)
     if failed:
-        raise CourseError(f"Could not refresh {', '.join(failed)}.")
+        raise CourseError(f"Could not refresh {', '.join(failed)}. Each is left as it was.")
 
 
 def _book(options: argparse.Namespace) -> None:

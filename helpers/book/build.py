@@ -1,24 +1,24 @@
 """Build the whole book."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from threading import Event
 
-import nbformat
 from jinja2 import Environment, FileSystemLoader
 from nbformat import NotebookNode
 from tqdm import tqdm
 
 from helpers.book.folder import check_free, write_book
 from helpers.book.page import TEMPLATES, Page, page_name, render
-from helpers.book.run import run
 from helpers.course import CourseError
+from helpers.course.execute import execute, read_notebook
 from helpers.live.panel import view_script
 
 CONTENTS = "index.html"
+KERNELS = min(os.cpu_count() or 1, 8)  # at once; each takes about 300 MB
 
 _HERE = Path(__file__).parent
-_KERNELS = 2
 
 
 def build(folder: Path, chapters: list[Path]) -> None:
@@ -37,8 +37,7 @@ def build(folder: Path, chapters: list[Path]) -> None:
 
 
 def _pages(chapters: list[Path]) -> list[Page]:
-    notebooks = {path: _read(path) for path in chapters}
-    cells = [cell for notebook in notebooks.values() for cell in notebook.cells]
+    cells = (cell for path in chapters for cell in read_notebook(path).cells)
     total = sum(cell.cell_type == "code" and bool(cell.source.strip()) for cell in cells)
     names = [path.name for path in chapters]
     stopped = Event()
@@ -48,26 +47,26 @@ def _pages(chapters: list[Path]) -> list[Page]:
             raise CourseError("The build was stopped.")
         bar.update()
 
+    def run(path: Path) -> NotebookNode:
+        notebook = read_notebook(path)
+        outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+        pictures = sum("image/png" in output.get("data", {}) for output in outputs)
+        startup = f"__import__('helpers.book.bake').book.bake.install({pictures})"
+        execute(notebook, path, startup, advance)
+        return notebook
+
     pages = {}
     with (
         tqdm(total=total, desc="Building", unit="cell") as bar,
-        ThreadPoolExecutor(_KERNELS) as pool,
+        ThreadPoolExecutor(KERNELS) as pool,
     ):
-        jobs = {pool.submit(run, notebooks[path], path, advance): path for path in chapters}
+        jobs = {pool.submit(run, path): path for path in chapters}
         try:
             for job in as_completed(jobs):
-                job.result()
-                path = jobs[job]
-                pages[path] = render(notebooks[path], path.name, names)
+                path = jobs.pop(job)  # so that its notebook, frames and all, is let go
+                pages[path] = render(job.result(), path.name, names)
         finally:
             # After a failure or Ctrl+C, wait for the running cells and for nothing else.
             stopped.set()
             pool.shutdown(cancel_futures=True)
     return [pages[path] for path in chapters]
-
-
-def _read(path: Path) -> NotebookNode:
-    try:
-        return nbformat.read(path, as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise CourseError(f"{path} is not a Jupyter notebook.") from error

@@ -1,17 +1,14 @@
 """Re-execute a notebook and store it in the one form that is committed."""
 
-import subprocess
 from pathlib import Path
 
 import nbformat
-from jupyter_client.kernelspec import KernelSpecManager
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
 from helpers.course import CourseError
+from helpers.course.execute import execute, read_notebook
 from helpers.course.files import write_whole
-from helpers.course.kernel import strict_kernels
+from helpers.course.kernel import STRICT
 
 _METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -31,11 +28,8 @@ def refresh(path: Path) -> bool:
         If a cell fails or warns, or the file is edited meanwhile. The file is then untouched.
     """
     before = path.read_bytes()
-    try:
-        notebook = nbformat.v4.upgrade(nbformat.reads(before.decode("utf-8"), as_version=4))
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise CourseError(f"{path} is not a Jupyter notebook.") from error
-    _execute(notebook, path)
+    notebook = read_notebook(path)
+    execute(notebook, path, STRICT)
     _normalise(notebook)
     after = (nbformat.writes(notebook) + "\n").encode("utf-8")
     if path.read_bytes() != before:
@@ -43,39 +37,6 @@ def refresh(path: Path) -> bool:
     if after != before:
         write_whole(path, after)
     return after != before
-
-
-def _execute(notebook: NotebookNode, path: Path) -> None:
-    started: list[NotebookNode] = []
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            # The client passes over empty cells, which would keep their old outputs.
-            cell.update(outputs=[], execution_count=None)
-    client = NotebookClient(
-        notebook,
-        kernel_name="python3",
-        on_cell_execute=lambda cell, cell_index: started.append(cell),
-        on_cell_executed=_raise_shown_error,
-    )
-    # With no folder of kernels to search, "python3" can only mean this interpreter.
-    client.create_kernel_manager().kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
-    try:
-        with strict_kernels():
-            client.execute(cwd=str(path.parent), stderr=subprocess.DEVNULL)
-    except (CellExecutionError, DeadKernelError) as error:
-        cause = f"{error.ename}: {error.evalue}" if isinstance(error, CellExecutionError) else error
-        source = "".join(f"    {line}\n" for line in started[-1].source.splitlines())
-        raise CourseError(
-            f"{path} is unchanged, because code cell {len(started)} failed:\n{source}{cause}"
-        ) from error
-
-
-def _raise_shown_error(cell: NotebookNode, **_: object) -> None:
-    """Fail on an error in drawing a result too, after which the kernel still reports success."""
-    expected = "raises-exception" in cell.metadata.get("tags", [])
-    for output in cell.outputs:
-        if output.output_type == "error" and not expected:
-            raise CellExecutionError.from_cell_and_msg(cell, output)
 
 
 def _normalise(notebook: NotebookNode) -> None:
