@@ -33,6 +33,7 @@ class Layout:
     names: list[str]  #: as typed, with their units; empty if there is no header
     start: int  #: the line of ``body[0]``
     body: list[str]  #: the lines of data, with those in ``skipped`` emptied
+    text: str  #: those lines, joined
     skipped: list[int]
     sample: list[list[str]]  #: the cells of the first rows
 
@@ -66,7 +67,8 @@ def find_layout(
 
     end = _end(lines, separator, start, columns)
     body = lines[start:end]
-    skipped = _asides(body, start, repeats={lines[i] for i in head})
+    text = "\n".join(body)
+    skipped = _asides(body, text, start, repeats={lines[i] for i in head})
     above = [i for i in range(start) if i not in head and any(cut[i])]
     footer = [i for i in range(end, len(lines)) if any(split_cells(lines[i], separator))]
     for what, numbers in (("above", above), ("within", skipped), ("below", footer)):
@@ -76,7 +78,7 @@ def find_layout(
     for i in skipped:
         body[i - start] = ""
     sample = [row for i, row in rows.items() if start <= i < end and body[i - start]]
-    return Layout(names, start, body, skipped, sample)
+    return Layout(names, start, body, "\n".join(body) if skipped else text, skipped, sample)
 
 
 def is_one_column(layout: Layout, decimal: str | None, notes: list[str]) -> bool:
@@ -97,9 +99,8 @@ def is_one_column(layout: Layout, decimal: str | None, notes: list[str]) -> bool
     return decimal in marks
 
 
-def _asides(body: list[str], start: int, repeats: set[str]) -> list[int]:
+def _asides(body: list[str], text: str, start: int, repeats: set[str]) -> list[int]:
     """Return the comments, rules and repeated headers among the data."""
-    text = "\n".join(body)
     # This spares a long file a million matches. One character is found far faster than several.
     signs = ("#", "%", "//", "---", "===", "```", *repeats)
     if not any(all(c in text for c in set(sign)) and sign in text for sign in signs):

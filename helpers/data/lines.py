@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
+from io import IncrementalNewlineDecoder
 from itertools import islice
 from typing import Any
 
@@ -59,9 +60,9 @@ def split_lines(text: str, notes: list[str]) -> list[str]:
     """Split text into lines, and move each quoted cell wholly onto the line where it starts."""
     if "\0" in text:
         raise ValueError("This is not plain text. Save it as .xlsx or as CSV UTF-8.")
-    if "\r" in text:
-        text = re.sub(r"\r+\n", "\n", text) if "\r\r" in text else text.replace("\r\n", "\n")
-    lines = text.removeprefix("\ufeff").replace("\r", "\n").split("\n")
+    # Python's csv module, on Windows, ends lines with two returns unless it is told not to.
+    text = re.sub("\r\r+\n", "\n", text.removeprefix("\ufeff"))
+    lines = IncrementalNewlineDecoder(None, translate=True).decode(text, final=True).split("\n")
     odd = iter([i for i, line in enumerate(lines) if line.count('"') % 2] if '"' in text else [])
     joined = []
     for first in odd:

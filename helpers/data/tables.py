@@ -23,7 +23,7 @@ from helpers.data.lines import (
     split_lines,
 )
 from helpers.data.sources import Source, decode, fetch, refuse_documents
-from helpers.data.values import Conventions, note_commas, read_column, read_text
+from helpers.data.values import Conventions, note_commas, read_column, read_text, strip_cells
 
 MAX_CELLS = 100_000_000
 
@@ -129,7 +129,7 @@ def read_table(
         column = cells.iloc[:, j].rename(name)
         if name in text:
             column = read_text(column)
-        elif column.dtype == object:
+        elif column.dtype.kind == "O":
             column = read_column(column, conventions, notes)
         elif mark == "," and (column.round() != column).any():
             note_commas(name, notes)
@@ -172,8 +172,7 @@ def _parse(layout: Layout, conventions: Conventions, as_text: bool) -> tuple[pd.
     For speed, pandas converts the columns that start with numbers, if the mark is beyond doubt.
     A column in which it meets anything else comes back as text, for a closer look.
     """
-    separator = conventions.separator
-    body = "\n".join(layout.body)
+    separator, body = conventions.separator, layout.text
     whole = not conventions.marks and "." not in body and "," not in body
     marks = conventions.marks or ({"."} if separator == "," or whole else set())
     mark = min(marks, default=".")
@@ -212,9 +211,7 @@ def _parse(layout: Layout, conventions: Conventions, as_text: bool) -> tuple[pd.
     cells.index += layout.start
     for key, column in cells.items():
         if column.dtype.kind not in "if":
-            written = column.to_numpy(object, na_value="").tolist()
-            stripped = [str(cell).strip() or None for cell in written]
-            cells[key] = pd.Series(stripped, index=cells.index, dtype=object)
+            cells[key] = strip_cells(column)
     return cells, mark
 
 

@@ -33,23 +33,42 @@ class Conventions:
     dayfirst: bool | None
 
 
+def strip_cells(cells: pd.Series) -> pd.Series:
+    """Return cells as stripped text, with empty ones missing.
+
+    If they repeat they become categories, so that each is stripped, and later read, only once.
+    (The categories of `read_csv` will not do: it may respell TRUE and 007.)
+    """
+
+    def stripped(written: list[object]) -> np.ndarray:
+        return np.array([str(cell).strip() or None for cell in written], dtype=object)
+
+    if cells.iloc[:1000].dropna().is_unique:
+        written = cells.to_numpy(object, na_value="").tolist()
+        return pd.Series(stripped(written), index=cells.index, dtype=object)
+    codes, distinct = pd.factorize(cells.to_numpy())
+    merged, labels = pd.factorize(stripped([*distinct, ""]))  # the last is for the code -1
+    return pd.Series(pd.Categorical.from_codes(merged[codes], labels), index=cells.index)
+
+
 def read_text(cells: pd.Series) -> pd.Series:
     """Return labels as typed, with blanks missing."""
-    return cells.mask(cells.isin(BLANK)).infer_objects()
+    return cells.mask(cells.isin(BLANK)).astype(object).infer_objects()
 
 
 def read_column(cells: pd.Series, conventions: Conventions, notes: list[str]) -> pd.Series:
     """Convert stripped cells, indexed by line, to whatever most of them are."""
     # A cell that repeats is read once, under the line where it first stands.
-    codes, distinct = np.arange(len(cells)), cells.to_numpy()
-    if not cells.iloc[:1000].dropna().is_unique:
-        codes, distinct = pd.factorize(distinct, use_na_sentinel=False)
-    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))  # codes count up
+    codes, found = np.arange(len(cells)), cells
+    if cells.dtype == "category":
+        codes, found = cells.factorize(use_na_sentinel=False)
+    distinct = found.to_numpy(object)
     kept = pd.notna(distinct)
     kept[kept] = [len(cell) > len("#DIV/0!") or not is_missing(cell) for cell in distinct[kept]]
     if not kept.any():
         return pd.Series(np.nan, index=cells.index)
-    spread = distinct[codes[kept[codes]][:: kept[codes].sum() // 500 + 1]]
+    present = codes[kept[codes]]
+    spread = distinct[present[:: len(present) // 500 + 1]]
     numbers = sum(map(is_number, spread))
     dates = sum(bool(DATE.fullmatch(cell)) for cell in spread)
     if 2 * (numbers + dates) < len(spread):
@@ -57,7 +76,8 @@ def read_column(cells: pd.Series, conventions: Conventions, notes: list[str]) ->
             column = quoted(str(cells.name))
             notes.append(f"Kept column {column} as text: most of it is not numbers.")
         return read_text(cells)
-    filled = cells.iloc[firsts[kept]]
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))  # codes count up
+    filled = cells.iloc[firsts[kept]].astype(object)
     if dates > numbers:
         values = read_dates(filled, conventions.dayfirst, notes)
     else:

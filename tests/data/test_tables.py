@@ -396,3 +396,14 @@ def test_repeated_cells_keep_their_rows():
     np.testing.assert_equal(table.y.tolist(), [2, NAN, 3, NAN, 2])
     with pytest.raises(ValueError, match="Line 5, column 'y'"):
         read_table("x,y\n1,2\n1,2\n1,2\n1,2..\n1,2..\n")
+
+
+def test_labels_that_repeat_are_read_like_any_others():
+    table = read_table("g,day,y\n" + 'B ,13/1/24,1\nB,,2\nNA,14/1/24,3\n" ",13/1/24,4\nA,-,5\n' * 9)
+    assert table.g.fillna("?").tolist() == ["B", "B", "?", "?", "A"] * 9
+    assert table.g.dtype == read_table("g,y\nA,1\nB,2\n").g.dtype
+    typed = read_table("ok,id,y\n" + "TRUE,007,1\n" * 9, text=["id"])
+    assert (typed.ok[8], typed.id[8]) == ("TRUE", "007")
+    np.testing.assert_equal(table.day.dt.day.tolist(), [13, NAN, 14, 13, NAN] * 9)
+    with pytest.raises(ValueError, match="Line 11, column 'day': '41/1/24'"):
+        read_table("day,y\n" + "13/1/24,1\n" * 9 + "41/1/24,1\n31/2/24,1\n")
