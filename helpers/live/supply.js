@@ -52,7 +52,10 @@ class Supply {
   moveTo(position, dragged) {
     if (this.position) {
       const moved = position.findIndex((at, i) => keyOf(at) !== keyOf(this.position[i]));
-      this.held = dragged ? -1 : moved;
+      const held = dragged ? -1 : moved;
+      // Only one control's steady drag can flood the kernel, so a change of control waits for nothing.
+      if (held !== this.held) this.urgentAt = -Infinity;
+      this.held = held;
       this.movedAt = performance.now();
     }
     this.position = position;
@@ -91,6 +94,7 @@ class Supply {
       if (urgent.length && wait > 0) return later(wait);
       this.urgentAt = now;
       this.request([this.position], 0, key);
+      return later(0); // Another control may be about to move, and must not queue behind a batch.
     }
 
     const batches = asked.filter((request) => !request.key);

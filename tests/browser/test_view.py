@@ -62,6 +62,15 @@ def test_the_picture_ends_at_the_controls_whatever_the_order_of_replies(page, or
     assert shown == "120,132"
 
 
+def test_a_jump_by_two_sliders_in_turn_waits_for_no_reply_and_behind_no_batch(page):
+    asked = page.evaluate("""async () => {
+        for (await pause(5); requests.length; await pause(5)) answer(requests.shift());
+        for (position of [[150, 1], [150, 150]]) view.refresh();
+        return requests.map((request) => request.positions);
+    }""")
+    assert asked == [[[150, 1]], [[150, 150]]]
+
+
 def test_nearest_frames_come_first_along_every_slider(page):
     assert page.evaluate("requests[0].positions.slice(0, 4)") == [[1, 0], [0, 1], [2, 0], [0, 2]]
 
