@@ -14,6 +14,7 @@ from helpers.live import Drag, LiveFigure, Slider, canvas, label
 from helpers.plotting import style
 from helpers.plotting.framing import drawn_rows
 from helpers.plotting.marks import segments
+from helpers.plotting.meter import Meter
 from helpers.plotting.style import fixed, number
 
 FIRST_RUNS = (850, 740, 900, 1070, 930)  # Michelson's, in km/s above 299,000
@@ -142,51 +143,47 @@ def bell_over_sample(sample: ArrayLike = FIRST_RUNS, name: str = "measurement") 
     centre, spread = float(values.mean()), float(values.std())
     peak = normal_loglik(centre, spread**2, values)
     rows, remark = drawn_rows(len(values), 10)
-    shown, places = np.sort(values[rows]), np.arange(len(rows))
-    reach = max(3.5 * spread, 1.1 * np.abs(shown - centre).max())
+    shown = np.sort(values[rows])
+    reach = max(3 * spread, 1.1 * np.abs(shown - centre).max())
     mu_control = Slider("centre μ", centre - 2 * spread, centre + 2 * spread, value=centre - spread)
     sigma_control = Slider("width σ", 0.45 * spread, 2.5 * spread, value=0.8 * spread)
     tallest = float(_density(0, 0, sigma_control.values[0]))
 
-    figure, (left, right) = canvas(2, width_ratios=[5, 3], left=0.12)
-    left_title = label(left, str(name), "density")
-    left.set(xlim=(centre - reach, centre + reach), ylim=(0, 1.05 * tallest))
-    left.ticklabel_format(axis="y", scilimits=(-4, 5))
-    (stems,) = left.plot([], [], color=style.LIKELIHOOD, linewidth=2, solid_capstyle="butt")
-    (bell,) = left.plot([], [], **style.GUESS_LINE)
-    (handle,) = left.plot([], [], **style.GUESS_DOT)
-    (dots,) = left.plot(shown, 0 * shown, **style.DATA_DOTS | {"markersize": 7}, clip_on=False)
-    right_title = label(right, "height of the bell there")
-    right.set(xlim=(0, 1.5 * tallest), ylim=(len(rows) - 0.5, -0.5), xticks=[])
-    right.set_yticks(places, [f"{value:z.6g}".replace("-", "−") for value in shown])
-    (bars,) = right.plot([], [], color=style.LIKELIHOOD, linewidth=9, solid_capstyle="butt")
-    readouts = [right.text(0, place, "", va="center", fontsize=9) for place in places]
-    grid = np.linspace(centre - reach, centre + reach, 161)
+    margins: style.Style = {"left": 0.12, "right": 0.87, "top": 0.86, "wspace": 0.1}
+    figure, (ax, side) = canvas(2, height=3.3, width_ratios=[12, 1], **margins)
+    title = label(ax, str(name), "density")
+    title.set(color=style.LIKELIHOOD, y=1.06)  # clear of the axis's power of ten
+    ax.set(xlim=(centre - reach, centre + reach), ylim=(0, 1.08 * tallest))
+    ax.ticklabel_format(axis="y", scilimits=(-4, 5))
+    (stems,) = ax.plot([], [], color=style.LIKELIHOOD, linewidth=3, solid_capstyle="butt")
+    (bell,) = ax.plot([], [], **style.GUESS_LINE)
+    (handle,) = ax.plot([], [], **style.GUESS_DOT)
+    (dots,) = ax.plot(shown, 0 * shown, **style.DATA_DOTS | {"markersize": 8}, clip_on=False)
+    meter = Meter(side, powers=1 if len(values) <= 10 else 3)
+    z = np.array([-50, *np.linspace(-4, 4, 81), 50])  # the far points carry the tails to the edges
 
     def update(mu: float, sigma: float) -> str:
         heights = _density(shown, mu, sigma)
-        bell.set_data(grid, _density(grid, mu, sigma))
+        bell.set_data(mu + sigma * z, _density(z, 0, 1) / sigma)
         handle.set_data([mu], [_density(mu, mu, sigma)])
         stems.set_data(segments(shown, shown), segments(0, heights))
-        bars.set_data(segments(0, heights), segments(places, places))
-        for readout, height in zip(readouts, heights, strict=True):
-            readout.set(x=height + 0.04 * tallest, text=number(height))
         loglik = normal_loglik(mu, sigma**2, values)
-        product, factor = _from_log(loglik), _from_log(peak - loglik)
+        meter.show(peak - loglik)
+        factors = [number(height, 2) for height in heights]
+        title.set_text("L = " + " × ".join(factors if len(values) <= 5 else [*factors[:4], "…"]))
         mu_text = mu_control.texts[mu_control.index_of(mu)]
         sigma_text = sigma_control.texts[sigma_control.index_of(sigma)]
-        left_title.set_text(f"best L ÷ your L = {factor}")
-        right_title.set_text(f"product L = {product}")
         return (
             f"With μ = {mu_text} and σ = {sigma_text}, the product of the {len(values):,} heights "
-            f"is L = {product}. The best bell gives {factor} times as much.{remark}"
+            f"is L = {_from_log(loglik)}. The best bell gives {_from_log(peak - loglik)} times as "
+            f"much.{remark}"
         )
 
     return LiveFigure(
         figure,
         update,
-        moving=[stems, bell, handle, dots, bars, *readouts, left_title, right_title],
-        drag=Drag(left, x="mu"),
+        moving=[stems, bell, handle, dots, meter.level, title],
+        drag=Drag(ax, x="mu"),
         mu=mu_control,
         sigma=sigma_control,
     )

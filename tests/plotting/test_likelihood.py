@@ -35,6 +35,15 @@ def test_the_bell_multiplies_its_heights_at_michelsons_first_runs():
     assert "gives 1.00 times as much" in sentence
 
 
+def test_the_bell_lists_its_heights_and_meters_their_product():
+    runs = np.sort(likelihood.FIRST_RUNS)
+    heights, best = stats.norm.pdf(runs, 900, 200), stats.norm.pdf(runs, runs.mean(), runs.std())
+    live = likelihood.bell_over_sample()
+    assert " × ".join(f"{height:.4f}" for height in heights) in live.frame(mu=900, sigma=200).svg
+    (level,) = live.scene.figure.axes[1].patches
+    assert level.get_height() == pytest.approx(3 + np.log10(heights.prod() / best.prod()))
+
+
 @pytest.mark.parametrize(
     "sample",
     [[1, 2], [-3e-9, 1e-9, 2e-9], np.random.default_rng(0).normal(5e6, 2e5, 5000)],
