@@ -17,8 +17,10 @@ Z = critical_value(0.95)
 CUT = math.exp(-(Z**2) / 2)  # the share of the peak's height that bounds a 95% interval
 
 
-def p_slider(heads: int = 7, tosses: int = 10) -> LiveFigure:
+def p_slider(heads: int = 7, tosses: int = 10, fair: float | None = None) -> LiveFigure:
     """Move a guess at p along L and ℓ, with the tangent. Past 100 tosses it zooms to the peak.
+
+    A dashed line marks `fair`, the p that you would expect, if it is in view.
 
     >>> live = p_slider(7, 10)
     >>> live.set(p=0.5)
@@ -35,6 +37,18 @@ def p_slider(heads: int = 7, tosses: int = 10) -> LiveFigure:
     left_title = _relative_axes(left, low, high)
     right_title = label(right, "p, the chance of heads", "log-likelihood ℓ(p)")
     right.set(xlim=(low, high), ylim=(floor, -0.06 * floor))
+    for ax in left, right:
+        ax.locator_params(axis="x", nbins=6 if places <= 4 else 4)
+        if fair is not None and low <= fair <= high:
+            ax.axvline(fair, ymax=0.9, **style.GUIDE_LINE)
+            ax.text(
+                fair,
+                0.93,
+                "fair",
+                color=style.MUTED,
+                ha="center",
+                transform=ax.get_xaxis_transform(),
+            )
     (hill,) = left.plot([], [], **style.LIKELIHOOD_LINE)
     (stem,) = left.plot([], [], color=style.GUESS, linewidth=1)
     (dot,) = left.plot([], [], **style.GUESS_DOT, clip_on=False)
@@ -92,6 +106,7 @@ def narrowing_peak() -> LiveFigure:
     figure, (left, right) = canvas(2, width_ratios=[3, 2])
     left_title = _relative_axes(left)
     left.plot(*_hill(7, 10), color=style.FAINT)
+    left.text(0.52, 0.65, "7 in 10", color=style.MUTED, ha="right", fontsize=9)
     _mark_cut(left, 0.02)
     (hill,) = left.plot([], [], **style.LIKELIHOOD_LINE)
     (bar,) = left.plot([], [], color=style.BEST, linewidth=5, solid_capstyle="butt")
@@ -134,13 +149,15 @@ def toss_again() -> LiveFigure:
     figure, (left, right) = canvas(2)
     left_title = _relative_axes(left)
     (hill,) = left.plot([], [], **style.LIKELIHOOD_LINE)
-    (peak,) = left.plot([], [], **style.BEST_DOT, clip_on=False)
+    (peak,) = left.plot([], [], **style.BEST_DOT | {"markersize": 17}, clip_on=False)
     truths = [ax.axvline(0.5, ymax=0.91, **style.TRUTH_LINE) for ax in (left, right)]
     name = right.text(0.5, 104, "true p", color=style.TRUTH, ha="center")
     right_title = label(right, "estimate k / n", "experiment")
-    right.set(xlim=(-0.03, 1.03), ylim=(-3, 112))
-    (earlier,) = right.plot([], [], **style.DATA_DOTS | {"color": style.BEST}, alpha=0.55)
-    (latest,) = right.plot([], [], **style.BEST_DOT)
+    right.set(xlim=(-0.03, 1.03), ylim=(-3, 112), xticks=np.linspace(0, 1, 6))
+    (earlier,) = right.plot(
+        [], [], **style.DATA_DOTS | {"color": style.BEST, "markersize": 5}, alpha=0.7
+    )
+    (latest,) = right.plot([], [], **style.BEST_DOT | {"markersize": 17})
 
     def update(experiment: int, n: int, p: float) -> str:
         heads = (draws[:experiment, :n] < p).sum(axis=1)

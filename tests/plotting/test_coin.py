@@ -27,3 +27,9 @@ def test_heads_are_held_at_the_number_of_tosses_in_plain_sight():
 def test_the_standard_error_rule_collapses_at_the_wall():
     sentence = coin.peak_at_the_wall().frame(k=0).sentence
     assert "0.00 to 0.17; the standard-error rule gives 0.00 to 0.00" in sentence
+
+
+def test_a_fair_value_is_marked_only_where_it_is_in_view():
+    for fair, marks in (1 / 3, ["fair"]), (0.5, []):
+        live = coin.p_slider(106_602, 315_672, fair)
+        assert [text.get_text() for text in live.scene.figure.axes[0].texts] == marks
