@@ -26,9 +26,10 @@ def test_line_sliders_state_scipys_numbers():
 def test_squares_are_square_on_screen_and_stand_on_the_residuals():
     y = 1e-6 * NOISE
     live = regression.line_sliders(1e5 * U, y)
-    (patch,) = (artist for artist in live.scene.moving if isinstance(artist, PathPatch))
-    corners = patch.get_path().vertices
-    width, height = np.ptp(patch.axes.transData.transform(corners).reshape(40, 5, 2), axis=1).T
+    layers = [artist for artist in live.scene.moving if isinstance(artist, PathPatch)]
+    corners = np.vstack([layer.get_path().vertices for layer in layers]).reshape(40, 5, 2)
+    corners = corners[corners[:, 0, 0].argsort()].reshape(-1, 2)
+    width, height = np.ptp(layers[0].axes.transData.transform(corners).reshape(40, 5, 2), axis=1).T
     assert width == pytest.approx(height)
     residuals = y - live.values["a"] * 1e5 * U - live.values["b"]
     assert corners[::5, 1] - corners[1::5, 1] == pytest.approx(residuals)
@@ -41,6 +42,13 @@ def test_unix_times_are_steered_by_a_height_among_the_data():
     assert "y = 2.00(x − 1700000500) + 1,000" in sentence
     assert f"RSS = {np.sum((100 * NOISE) ** 2):,.0f}" in sentence
     assert f"so b = −{-stats.linregress(x, y).intercept / 1e9:.3f}×10⁹" in sentence
+    check_figure(live)
+
+
+def test_long_axis_names_wrap_and_lose_nothing():
+    name = "Household electricity use over the billing period (kWh)"
+    live = regression.line_sliders(U, 2e4 * NOISE, name, name)
+    assert live.scene.figure.axes[0].get_ylabel().split() == name.split()
     check_figure(live)
 
 

@@ -1,9 +1,10 @@
 """Fit a line by hand: with the map of ℓ in view, and as a game without it."""
 
 import math
+import textwrap
 
 import numpy as np
-from matplotlib.artist import Artist
+from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
 from helpers.fitting.inputs import as_whole
@@ -15,6 +16,7 @@ from helpers.plotting.framing import drawn_rows, padded
 from helpers.plotting.regression.bowl import Bowl, stopping_distances
 from helpers.plotting.regression.drawing import (
     MOST_SQUARES,
+    SHADED,
     Squares,
     draw_best,
     map_axes,
@@ -64,9 +66,12 @@ def line_sliders(
     b_slider = Slider(b_label, b_best - b_reach, b_best + b_reach, value=b_start)
     a_step, b_step = (s.values[1] - s.values[0] for s in (a_slider, b_slider))
 
-    margins: style.Style = {"left": 0.115, "right": 0.965, "top": 0.88, "wspace": 0.33}
+    x_label, y_label = _wrapped(str(x_name or names[0])), _wrapped(str(y_name or names[1]))
+    margins: style.Style = {"right": 0.965, "top": 0.88, "wspace": 0.33}
+    margins["left"] = 0.115 + 0.025 * y_label.count("\n")
+    margins["bottom"] = 0.146 + 0.05 * x_label.count("\n")
     figure, (left, right) = canvas(2, height=3.7, width_ratios=[4, 3], **margins)
-    left_title = label(left, _short(str(x_name or names[0])), _short(str(y_name or names[1])))
+    left_title = label(left, x_label, y_label)
     ends = np.array(padded([fit.x.min(), fit.x.max(), origin], 0.06))
     left.set(xlim=ends, ylim=padded([fit.y.min(), fit.y.max(), b_best, b_start], 0.1))
     left.axvline(origin, **style.GUIDE_LINE)
@@ -136,8 +141,10 @@ def line_game(seed: int = 0) -> LiveFigure:
     left.set(xlim=(-0.3, 10), ylim=padded([0, 20, y.min(), y.max()], 0.02))
     squares = Squares(left, x, y, origin=0, rising=true_slope > 0)
     right_title = map_axes(right, a_slider, b_slider, "intercept b")
-    rings = bowl.contours(2 * sigma2 * np.array([2, 10, 30, 100])).reshape(2, -1)
-    answer: list[Artist] = [*right.plot(*rings, color=style.LIKELIHOOD, linewidth=1)]
+    for title in left_title, right_title:
+        title.set_y(1.02)  # clear of the dot at the top of its range
+    rings = bowl.contours(2 * sigma2 * np.array([2, 10, 30, 100]))[:, :, :-1].transpose(1, 2, 0)
+    answer = [right.add_artist(Polygon(ring, **SHADED)) for ring in rings]
     answer += draw_best(left, right, bowl)
     cover = right.text(0, 3, "The map is hidden.\nDrag here to explore.", ha="center", va="center")
     cover.set_color(style.MUTED)
@@ -204,7 +211,7 @@ def _loglik_text(value: float) -> str:
     return fixed(value) if abs(value) < 1e4 else number(value)
 
 
-def _short(name: str) -> str:
-    """Cut a name to what fits along an axis, where a Chinese character is twice as wide."""
-    most = 18 if has_chinese(name) else 32
-    return name if len(name) <= most else name[: most - 1] + "…"
+def _wrapped(name: str) -> str:
+    """Fit a name into two lines along an axis, where a Chinese character is twice as wide."""
+    lines = textwrap.wrap(name, 18 if has_chinese(name) else 34)
+    return "\n".join(lines[:2]) + "…" * (len(lines) > 2)

@@ -3,7 +3,6 @@
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
 from matplotlib.patches import PathPatch, Polygon
 from matplotlib.path import Path
 from matplotlib.text import Text
@@ -16,32 +15,37 @@ from helpers.plotting.regression.bowl import Bowl
 from helpers.plotting.style import number
 
 MOST_SQUARES = 150
+LAYERS = 5
+SHADED: style.Style = {"fc": (style.LIKELIHOOD, 0.1), "ec": (style.LIKELIHOOD, 0.8), "lw": 0.8}
 
 
 class Squares:
     """The data and the reader's line, with a square on each residual. Set the limits first."""
 
     def __init__(self, ax: Axes, x: Floats, y: Floats, origin: float, rising: bool) -> None:
-        self._x, self._y, self._origin = x, y, origin
-        self._ends = np.array(ax.get_xlim())
+        order = np.argsort(x, kind="stable")
+        self._x, self._y, self._origin = x[order], y[order], origin
+        left, right = ax.get_xlim()
+        self._along = np.array([left, origin, right])
         # The run of x that is as long on screen as one unit of y, signed to lead off the line.
-        across = np.ptp(self._ends) / ax.bbox.width * ax.bbox.height / np.ptp(ax.get_ylim())
+        across = (right - left) / ax.bbox.width * ax.bbox.height / np.ptp(ax.get_ylim())
         self._across = -across if rising else across
-        ax.plot(x, y, **style.DATA_DOTS)
-        colours = {"facecolor": to_rgba(style.GUESS, 0.13), "edgecolor": to_rgba(style.GUESS, 0.5)}
-        self._patch = PathPatch(Path([(0, 0)]), linewidth=0.6, **colours)
-        (self._line,) = ax.plot([], [], **style.GUESS_LINE)
-        (self._anchor,) = ax.plot([], [], "o", color=style.GUESS, mec="white", markersize=7)
-        self.artists = [ax.add_artist(self._patch), self._line, self._anchor]
+        ax.plot(x, y, **style.DATA_DOTS)[0].set_markersize(5)
+        # One path is tinted only once however often it overlaps itself, and a path for each square
+        # is slow. Neighbours go to different layers, so that their overlaps show darker.
+        look: style.Style = {"fc": (style.GUESS, 0.11), "ec": (style.GUESS, 0.3), "lw": 0.4}
+        self._layers = [PathPatch(Path([(0, 0)]), **look) for _ in x[:LAYERS]]
+        (self._line,) = ax.plot([], [], **style.GUESS_LINE, marker="o", markevery=[1], ms=6)
+        self.artists = [*map(ax.add_artist, self._layers), self._line]
 
     def move(self, a: float, b: float) -> None:
         x, y = self._x, self._y
         fitted = a * (x - self._origin) + b
         far = x + (y - fitted) * self._across
-        corners = np.array([[x, x, far, far, x], [y, fitted, fitted, y, y]])
-        self._patch.set_path(outlines(*corners.transpose(0, 2, 1)))
-        self._line.set_data(self._ends, a * (self._ends - self._origin) + b)
-        self._anchor.set_data([self._origin], [b])
+        corners = np.array([[x, x, far, far, x], [y, fitted, fitted, y, y]]).transpose(0, 2, 1)
+        for k, layer in enumerate(self._layers):
+            layer.set_path(outlines(*corners[:, k::LAYERS]))
+        self._line.set_data(self._along, a * (self._along - self._origin) + b)
 
 
 def map_axes(ax: Axes, a: Slider, b: Slider, b_name: str) -> Text:
@@ -58,38 +62,43 @@ def shade_contours(ax: Axes, bowl: Bowl, unit: float) -> None:
     key = "contours:\nℓ − peak" if bowl.fit.rss else "contours: RSS"
     at, side = (0.97, "right") if bowl.x_mean >= 0 else (0.03, "left")  # off the ridge
     ax.text(at, 0.98, key, ha=side, va="top", transform=ax.transAxes, **look)
-    taken = [(-0.03, 0.03, 0.0)]  # the star's place, as shares of the axes from their middle
+    panel = np.array(ax.bbox.size) * 72 / ax.figure.dpi  # names are placed in points from the peak
+    scale = panel / [np.ptp(ax.get_xlim()), np.ptp(ax.get_ylim())]
+    taken = [(np.zeros(2), np.full(2, 6.0))]  # the middle and half-size of the star, then the names
+    aim = panel * [0.12 if bowl.x_mean >= 0 else -0.12, -0.4]
     for share in 0.08, 0.4, 1.1, 4, 12:
         level = float(f"{share * bowl.fit.n * unit**2 / per_level:.0e}")
         ring = bowl.contours(level * per_level)[:, 0, :-1].T
-        shade, edge = to_rgba(style.LIKELIHOOD, 0.1), to_rgba(style.LIKELIHOOD, 0.8)
-        ax.add_artist(Polygon(ring, facecolor=shade, edgecolor=edge, linewidth=0.8))
-        # Its name goes where there is room: at the tip of a whole ring, or on a cut one's flank.
+        ax.add_artist(Polygon(ring, **SHADED))
+        # Its name lies along it, on its lower flank, where the rings have room between them.
         text = number(-level if bowl.fit.rss else level, 1)
-        half_width = 0.02 * len(text) + 0.01
-        across, up = ((ring - bowl.best) / [np.ptp(ax.get_xlim()), np.ptp(ax.get_ylim())]).T
-        inside = (np.abs(across) < 0.48 - half_width) & (np.abs(up) < 0.44)
-        free = inside & (up < 0)
-        for left, right, height in taken:
-            beside = (across + half_width < left) | (across - half_width > right)
-            free &= beside | (np.abs(up - height) > 0.07)
+        places = (ring - bowl.best) * scale
+        angles = np.arctan2(*np.gradient(places, axis=0).T[::-1])
+        lean = np.abs([np.cos(angles), np.sin(angles)]).T
+        sizes = 3.1 * len(text) * lean + 4.5 * lean[:, ::-1]
+        free = (np.abs(places) + sizes < panel / 2).all(axis=1)
+        for middle, size in taken:
+            free &= (np.abs(places - middle) > sizes + size).any(axis=1)
         if free.any():
-            distance = np.hypot(across, up) * (1 if inside.all() else -1)
-            k = np.where(free, distance, -np.inf).argmax()
-            taken.append((across[k] - half_width, across[k] + half_width, up[k]))
-            ax.text(ring[k, 0], ring[k, 1], text, ha="center", va="center", **look)
+            k = np.where(free, np.hypot(*(places - aim).T), np.inf).argmin()
+            taken.append((places[k], sizes[k]))
+            upright = (np.degrees(angles[k]) + 90) % 180 - 90
+            ax.text(
+                ring[k, 0], ring[k, 1], text, ha="center", va="center", rotation=upright, **look
+            )
 
 
 def draw_best(data: Axes, parameters: Axes, bowl: Bowl) -> list[Artist]:
     """Draw the best line with its name, and its star on the map."""
     a, b = bowl.best
-    ends = np.array(data.get_xlim())
-    # The name sits on the stretch of the line that is farthest from any point.
-    at = np.linspace(*padded(ends, -0.12), 20)
-    height = np.clip(a * (at - bowl.origin) + b, *padded(data.get_ylim(), -0.05))
+    ends, span = np.array(data.get_xlim()), np.ptp(data.get_ylim())
+    # The name stands just above or below the line, as far as it can be from any point.
+    at = np.linspace(*padded(ends, -0.16), 20).repeat(2)
+    clearance = np.tile([-1, 1], 20) * (0.05 * span + 0.1 * abs(a) * np.ptp(ends))
+    height = np.clip(a * (at - bowl.origin) + b + clearance, *padded(data.get_ylim(), -0.05))
     rows, _ = drawn_rows(bowl.fit.n, MOST_SQUARES)
     across = (bowl.fit.x[rows, None] - at) / np.ptp(ends)
-    up = (bowl.fit.y[rows, None] - height) / np.ptp(data.get_ylim())
+    up = (bowl.fit.y[rows, None] - height) / span
     k = np.hypot(across / 2, up).min(axis=0).argmax()
     look: style.Style = {"color": style.BEST, "ha": "center", "va": "center", "bbox": style.BACKING}
     return [

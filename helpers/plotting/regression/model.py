@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from matplotlib.colors import to_rgba
 from matplotlib.patches import PathPatch, Polygon
 from matplotlib.path import Path
 
@@ -14,10 +13,8 @@ from helpers.live import LiveFigure, Points, Slider, canvas, label
 from helpers.plotting import style
 from helpers.plotting.marks import segments
 from helpers.plotting.regression.bowl import Bowl, stopping_distances
-from helpers.plotting.regression.drawing import outlines
+from helpers.plotting.regression.drawing import SHADED, outlines
 from helpers.plotting.style import fixed, number
-
-SHADED: style.Style = {"facecolor": to_rgba(style.LIKELIHOOD, 0.12), "edgecolor": style.LIKELIHOOD}
 
 
 def sideways_bells() -> LiveFigure:
@@ -31,12 +28,12 @@ def sideways_bells() -> LiveFigure:
     title.set_y(1.09)  # above the row of densities
     ax.set(xlim=ends, ylim=(-2.5, 9.5), xticks=x, yticks=[-2, 0, 2, 4, 6, 8])
     ax.vlines(x, -2.5, 9.5, color=style.FAINT, linewidth=0.8)
-    bells = ax.add_artist(PathPatch(Path([(0, 0)]), **SHADED))
+    bells = ax.add_artist(PathPatch(Path([(0, 0)]), **SHADED | {"lw": 1.4}))
     (line,) = ax.plot([], [], **style.GUESS_LINE)
     (centres,) = ax.plot([], [], color=style.GUESS, linewidth=1, marker="o", markevery=3, ms=5)
     (bars,) = ax.plot([], [], color=style.LIKELIHOOD, linewidth=4, solid_capstyle="butt")
     (dots,) = ax.plot(x, y, **style.DATA_DOTS | {"markersize": 7})
-    heights = [ax.text(at, 9.8, "", color=style.LIKELIHOOD) for at in x]
+    heights = [ax.text(at, 9.8, "", color=style.LIKELIHOOD, ha="center") for at in x]
 
     def update(a: float, b: float, sigma: float) -> str:
         mean, sigma2 = a * x + b, np.array(sigma**2)
@@ -47,10 +44,10 @@ def sideways_bells() -> LiveFigure:
         centres.set_data(segments(x, x + outline.max()), segments(mean, mean))
         bars.set_data(segments(x, x + density), segments(y, y))
         shown = [number(value, 2) for value in density]
-        for text, value in zip(heights, shown, strict=True):
-            text.set_text(f"density {value}")
+        for k, text in enumerate(heights):
+            text.set_text("×  " * (k > 0) + shown[k])
         product = number(density.prod(), 2)
-        title.set_text(f"the product of the four densities:  L = {product}")
+        title.set_text(f"the densities multiply to L = {product}")
         return (
             f"With a = {fixed(a, 1)}, b = {fixed(b, 1)} and σ = {fixed(sigma, 1)}, the densities "
             f"are {', '.join(shown[:3])} and {shown[3]}, so L = {product}."
@@ -84,7 +81,7 @@ def sigma_rescales() -> LiveFigure:
     left.text(26.4, best[1], "best", color=style.BEST, va="center")
     label(right, "slope a", "intercept b", "where ℓ is 0.5, 2 and 4.5 below its peak")
     right.set(xlim=(0.4, 7.4), ylim=(-75, 40))
-    rings = [right.add_patch(Polygon([(0, 0)], linewidth=0.8, **SHADED)) for _ in range(3)]
+    rings = [right.add_patch(Polygon([(0, 0)], **SHADED)) for _ in range(3)]
     marks = right.plot(*bowl.best, **style.BEST_DOT)
     marks += right.plot(*np.transpose([*rivals.values()]), **style.GUESS_DOT)
     names = []
