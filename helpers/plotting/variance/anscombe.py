@@ -1,0 +1,65 @@
+"""Four data sets with one line and one variance, which only their residuals tell apart."""
+
+import numpy as np
+
+from helpers.data.datasets import load_dataset
+from helpers.fitting.linear import fit_line
+from helpers.live import LiveFigure, Slider, canvas, label
+from helpers.plotting import style
+from helpers.plotting.marks import segments
+from helpers.plotting.style import fixed
+
+
+def four_residual_plots() -> LiveFigure:
+    """Set Anscombe's four data sets over their residuals, and leave out each point in turn."""
+    table, names = load_dataset("anscombe"), ["I", "II", "III", "IV"]
+    sets = [np.array([table[f"x{k}"], table[f"y{k}"]], float) for k in "1234"]
+    xs, ys = np.stack([points[:, np.lexsort(points[::-1])] for points in sets], axis=1)
+    # The four sets stand side by side in each of two axes, which build much faster than eight.
+    ends, ticks, shifts = np.array([2, 21]), [5, 10, 15, 20], 21 * np.arange(4)[:, None]
+    places = xs + shifts
+
+    figure, (top, bottom) = canvas(rows=2, height=3.9, hspace=0.08, left=0.085)
+    label(top, y="y")
+    label(bottom, "x", "residual")
+    top.set(ylim=(2, 14), xticks=[], yticks=[4, 8, 12])
+    bottom.set(ylim=(-3, 4), yticks=[-2, 0, 2])
+    bottom.set_xticks((ticks + shifts).ravel(), ticks * 4)
+    for ax in top, bottom:
+        ax.set_xlim(ends[0], ends[1] + shifts.max())
+        ax.spines[:].set_visible(False)
+        for left, right in ends + shifts:
+            ax.axvspan(left, right, color="#F2F2F2", linewidth=0)
+    dotted = style.DATA_DOTS | {"markersize": 5.5}
+    top.plot(places.ravel(), ys.ravel(), **dotted)
+    across = segments(*(ends + shifts).T)
+    bottom.plot(across, 0 * across, **style.BEST_LINE | {"linewidth": 1})
+    (lines,) = top.plot([], [], **style.BEST_LINE | {"linewidth": 1.5})
+    (crosses,) = top.plot([], [], "x", color=style.GUESS, markersize=12, mew=2.5)
+    (dots,) = bottom.plot([], [], **dotted)
+    titles = [top.text(middle, 14.6, "", ha="center") for middle in (ends + shifts).mean(axis=1)]
+
+    def update(left_out: int) -> str:
+        kept, results = np.arange(1, 12) != left_out, []
+        heights, residuals = np.full((4, 2), np.nan), np.full(xs.shape, np.nan)
+        for k, (name, x, y) in enumerate(zip(names, xs[:, kept], ys[:, kept], strict=True)):
+            if np.ptp(x) == 0:
+                titles[k].set_text(f"{name}:  no line")
+                results.append(f"{name} has only one x left, so no slope")
+                continue
+            fit = fit_line(x, y)
+            heights[k], residuals[k, kept] = fit.a * ends + fit.b, fit.residuals
+            titles[k].set_text(f"{name}:  RSS/n = {fixed(fit.sigma2)}")
+            results.append(f"{name} has slope {fixed(fit.a)} and RSS/n {fixed(fit.sigma2)}")
+        lines.set_data(across, segments(*heights.T))
+        crosses.set_data(places[:, ~kept].ravel(), ys[:, ~kept].ravel())
+        dots.set_data(places.ravel(), residuals.ravel())
+        which = f"Without point {left_out}" if left_out else "With all 11 points"
+        return f"{which}, set {'; '.join(results)}."
+
+    return LiveFigure(
+        figure,
+        update,
+        [lines, crosses, dots, *titles],
+        left_out=Slider("leave out point", 0, 11, 1, value=0),
+    )
