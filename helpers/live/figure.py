@@ -50,13 +50,19 @@ class LiveFigure:
         self,
         figure: Figure,
         update: Callable[..., str],
-        moving: Iterable[Artist] = (),
+        moving: Artist | Iterable[Artist] = (),
         drag: Drag | Iterable[Drag] = (),
         **controls: Control | Points,
     ) -> None:
         for name, control in controls.items():
             if not isinstance(control, Control | Points):
                 raise TypeError(f"{name} must be a Slider, Choice, Toggle or Points: {control!r}")
+        moving = [moving] if isinstance(moving, Artist) else list(moving)
+        if not all(isinstance(artist, Artist) for artist in moving):
+            raise TypeError(
+                "List the moving artists one by one, as in [line, dot]. ax.plot returns a list, "
+                "so take the line out of it: (line,) = ax.plot(x, y)."
+            )
         if figure.canvas.manager is not None:
             # Otherwise the notebook would show pyplot's own copy as well.
             import matplotlib.pyplot as plt

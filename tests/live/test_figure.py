@@ -70,6 +70,14 @@ def test_an_update_must_return_its_sentence():
         LiveFigure(canvas()[0], lambda a: None, a=Slider("a", 0, 1))
 
 
+def test_moving_takes_one_artist_and_explains_a_list_of_lists():
+    figure, ax = canvas()
+    lines = ax.plot([0, 1])
+    assert LiveFigure(figure, lambda: "1", lines[0]).scene.moving == lines
+    with pytest.raises(TypeError, match="take the line out"):
+        LiveFigure(figure, lambda: "1", [lines])
+
+
 def test_a_bad_setting_moves_nothing():
     live = reciprocal()
     with pytest.raises(ValueError, match="runs from -4 to 4"):
