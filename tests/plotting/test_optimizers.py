@@ -5,6 +5,7 @@ from scipy import optimize
 
 from helpers import fit_curve, load_dataset, maximize_likelihood, wavy_line
 from helpers.plotting import optimizers
+from helpers.plotting.optimizers.enzyme import enzymes
 
 TABLE = load_dataset("puromycin")
 TREATED = (TABLE.state == "treated").to_numpy()
@@ -28,6 +29,11 @@ def test_by_hand_states_the_rss_and_the_way_down():
     assert "within 2%" in live.frame(V=2.12, K=0.64).sentence
 
 
+@pytest.mark.parametrize("level", [0.15, 8])
+def test_a_contour_lies_at_its_level(level):
+    assert sp.lambdify([V, K], RSS)(*enzymes()[0].contour(level).T) == pytest.approx(level)
+
+
 def test_descent_stops_settling_just_past_two_over_the_curvature():
     live = optimizers.learning_rate()
     assert "Every step went downhill" in live.frame(rate=0.11).sentence
@@ -44,7 +50,8 @@ def test_newtons_first_step_is_sympys(race):
 
 def test_newton_wins_from_one_start_and_runs_away_from_another(race):
     assert ", Newton under 10⁻⁸" in race.frame(step=8).sentence
-    assert ", Newton over 100, BFGS under 10⁻⁸" in race.frame(step=12, V=1.5, K=1.5).sentence
+    assert ", Newton over 100," in (awkward := race.frame(step=12, V=1.5, K=1.5).sentence)
+    assert "BFGS under 10⁻⁸" in awkward
 
 
 def test_the_climb_ends_on_the_peak_that_a_full_fit_finds():

@@ -1,0 +1,151 @@
+"""The paths that optimisers take across the enzyme's map."""
+
+import math
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from helpers.fitting import optimizers
+from helpers.fitting.inputs import Floats
+from helpers.live import Drag, LiveFigure, Slider, canvas, label
+from helpers.plotting import style
+from helpers.plotting.optimizers.enzyme import draw_map, enzymes, shade_valley
+from helpers.plotting.placing import stack
+from helpers.plotting.style import fixed, number
+
+_ARRIVED, _LOST = 1e-8, 100  # the distances from the minimum between which a search is reported
+_METHODS: dict[str, style.Style] = {
+    "gradient descent": {"color": "#222222", "marker": "o"},
+    "Newton": {"color": "#B0306E", "marker": "s"},
+    "Gauss–Newton": {"color": "#00798C", "marker": "D"},
+    "BFGS": {"color": "#9A6700", "marker": "^"},
+}
+
+
+def learning_rate() -> LiveFigure:
+    """Run gradient descent for 40 steps, at rates from too timid to too bold.
+
+    >>> learning_rate().frame(rate=0.05).sentence
+    'After 40 steps at η = 0.050, RSS is 0.00035 above its minimum. Every step went downhill.'
+    """
+    enzyme, steps = enzymes()[0], 40
+    best, start = enzyme.best(), (1.5, 1.5)
+    least, sharpest = enzyme.rss(best), np.linalg.eigvalsh(enzyme.hessian(best))[-1]
+    figure, (left, right) = canvas(2, height=3.4)
+    draw_map(left)
+    left.text(start[0] - 0.03, start[1] + 0.08, "start", color=style.GUESS, ha="center")
+    right_title = label(right, "step", "RSS above its minimum")
+    _powers_of_ten(right, every=2)
+    right.set_xlim(0, steps)
+    look: style.Style = {"color": style.GUESS, "linewidth": 1.3}
+    (trail,) = left.plot([], [], **look, marker="o", markersize=3.5, mew=0)
+    (star,) = left.plot(*best, **style.BEST_DOT)
+    (chart,) = right.plot([], [], **style.GUESS_LINE)
+
+    def update(rate: float) -> str:
+        path = optimizers.gradient_descent(enzyme.gradient, start, rate, steps)
+        excess = enzyme.rss_at(*path.T) - least
+        trail.set(data=path.T, markevery=_clear_of_the_last(path))
+        chart.set_data(np.arange(len(path)), np.log10(excess.clip(1e-12)))
+        right_title.set_text(f"η × sharpest curvature = {fixed(rate * sharpest)}")
+        rises = np.flatnonzero(np.diff(excess) > 0) + 1
+        verdict = "Every step went downhill."
+        if rises.size:
+            verdict = f"The first step to overshoot and land higher up was step {rises[0]}."
+        return (
+            f"After {steps} steps at η = {fixed(rate, 3)}, RSS is {number(excess[-1], 2)} "
+            f"above its minimum. {verdict}"
+        )
+
+    return LiveFigure(
+        figure,
+        update,
+        moving=[trail, star, chart, right_title],
+        rate=Slider("learning rate η", 0.005, 0.25, 0.005, value=0.05),
+    )
+
+
+def four_paths() -> LiveFigure:
+    """Race the four optimisers, each on a map of its own, from a start that the reader drags."""
+    enzyme, most = enzymes()[0], 12
+    best = enzyme.best()
+    figure, maps = canvas(4, height=4.1, bottom=0.585, wspace=0.07)
+    chart = figure.add_axes((maps[0].get_position().x0, 0.115, 0.72, 0.335))
+    label(chart, "step", "distance left")
+    chart.spines[["top", "right"]].set_visible(False)
+    chart.tick_params(labelsize=9, length=3)
+    chart.set(xlim=(0, most), xticks=range(0, most + 1, 2))
+    _powers_of_ten(chart, every=4)
+    chart.axhline(math.log10(_ARRIVED), **style.GUIDE_LINE)
+    trails, starts, curves, names = [], [], [], []
+    for ax, (name, look) in zip(maps, _METHODS.items(), strict=True):
+        shade_valley(ax)
+        first = ax is maps[0]
+        label(ax, "V", "K" * first, name).set(color=look["color"], weight="bold")
+        ax.set(xticks=[1, 2, 3], yticks=[0, 1, 2] * first)
+        ax.xaxis.labelpad = 0
+        ax.plot(*best, **style.BEST_DOT)
+        trails += ax.plot([], [], **look, linewidth=1.7, markersize=5, mew=0)
+        starts += ax.plot([], [], **style.GUESS_DOT, clip_on=False)
+        curves += chart.plot([], [], **look, linewidth=2, markevery=[-1], mew=0, clip_on=False)
+        names.append(chart.text(0, 0, name, color=look["color"], va="center", fontsize=9))
+
+    def update(step: int, V: float, K: float) -> str:
+        searches = [
+            optimizers.gradient_descent(enzyme.gradient, (V, K), 0.05, step),
+            optimizers.newton(enzyme.gradient, enzyme.hessian, (V, K), step),
+            optimizers.gauss_newton(enzyme.residuals, enzyme.jacobian, (V, K), step),
+            optimizers.bfgs(enzyme.rss, enzyme.gradient, (V, K), step),
+        ]
+        # A search that has ended stays where it is.
+        paths = np.array([path.take(range(step + 1), axis=0, mode="clip") for path in searches])
+        distances = np.linalg.norm(paths - best, axis=2)
+        heights = np.log10(distances.clip(_ARRIVED, 3 * _LOST))
+        for i, path in enumerate(paths):
+            # Marks would pile up on the star. The chart tells the end of the story.
+            trails[i].set_markevery(
+                [at for at in _clear_of_the_last(path) if distances[i, at] > 0.1]
+            )
+            trails[i].set_data(path.T)
+            starts[i].set_data([V], [K])
+            # A curve ends where it arrives, which shows the order of finishing.
+            shown = heights[i, : 1 + np.sum(distances[i] > _ARRIVED)]
+            curves[i].set_data(np.arange(len(shown)), shown)
+            names[i].set_x(step + 0.25)
+        stack(chart, names, heights[:, -1])
+        standings = ", ".join(
+            f"{name} {_distance(far)}" for name, far in zip(_METHODS, distances[:, -1], strict=True)
+        )
+        return f"From ({fixed(V)}, {fixed(K)}), the distances left at step {step} are: {standings}."
+
+    return LiveFigure(
+        figure,
+        update,
+        moving=[*trails, *starts, *curves, *names],
+        drag=[*(Drag(ax, x="V", y="K") for ax in maps), Drag(chart, x="step")],
+        step=Slider("step", 1, most, 1, value=4),
+        V=Slider("starting V", 1, 3.2, 0.05, value=2.8),
+        K=Slider("starting K", 0.1, 2, 0.05, value=0.4),
+    )
+
+
+def _powers_of_ten(ax: Axes, every: int) -> None:
+    """Label an axis that holds base-10 logarithms."""
+    names = ["10⁻⁸", "10⁻⁶", "10⁻⁴", "0.01", "1", "100"]
+    ax.set_ylim(-9, 2.6)
+    ax.set_yticks(range(-8, 3, every), names[:: every // 2])
+
+
+def _clear_of_the_last(path: Floats) -> list[int]:
+    """Return the steps to mark on the map, so that no mark touches the one before."""
+    places, marks = path.tolist(), [0]
+    for at, place in enumerate(places):
+        if math.dist(place, places[marks[-1]]) > 0.05:
+            marks.append(at)
+    return marks
+
+
+def _distance(far: float) -> str:
+    if far < _ARRIVED:
+        return "under 10⁻⁸"
+    return number(far, 2) if far < _LOST else f"over {_LOST}"
