@@ -1,0 +1,162 @@
+"""How often an interval holds the truth."""
+
+import math
+from functools import cache
+
+import numpy as np
+from scipy import special
+
+from helpers.fitting.inputs import Floats
+from helpers.live import Choice, Drag, LiveFigure, Slider, canvas, label
+from helpers.plotting import style
+from helpers.plotting.marks import segments
+from helpers.plotting.placing import place_dot
+from helpers.plotting.quality.counts import count_chances, drop, intervals
+from helpers.plotting.style import fixed
+
+
+def choose_the_cut() -> LiveFigure:
+    """Lower the cut through ℓ until the true p is above it in 95% of experiments."""
+    truth, deepest = 0.3, 4
+    # Evenly spaced luck makes so few experiments typical; off centre, their marks stand apart.
+    luck = (np.arange(10) + 0.25) / 10
+
+    figure, (left, right) = canvas(2, height=3.5)
+    left_title = label(left, "standard errors from the true p", "drop below the peak")
+    left.set(xlim=(-4, 4), ylim=(deepest, -0.6))
+    left.text(0, -0.25, "true p", color=style.TRUTH, ha="center")
+    right_title = label(right, "cut", "experiments with drop ≤ cut")
+    right.set(xlim=(0, deepest), ylim=(0, 1.04))
+    right.set_yticks([0, 0.25, 0.5, 0.75, 0.95], ["0%", "25%", "50%", "75%", "95%"])
+    right.axhline(0.95, **style.GUIDE_LINE)
+    cuts = np.linspace(0, 2, 101) ** 2
+    right.plot(cuts, special.chdtr(1, 2 * cuts), color=style.FAINT, linewidth=5)
+    right.text(3.95, 0.17, "steps: exact", color=style.BEST, ha="right")
+    right.text(3.95, 0.08, "band: the limit for large n", color=style.MUTED, ha="right")
+    (keepers,) = left.plot([], [], color=style.BEST, linewidth=1, alpha=0.35)
+    (losers,) = left.plot([], [], color=style.DATA, linewidth=1.5)
+    true_line = left.axvline(0, ymax=0.89, **style.TRUTH_LINE)
+    level = left.axhline(1, **style.GUESS_LINE)
+    (above,) = left.plot([], [], "o", color=style.BEST, mec="white", markersize=7)
+    (below,) = left.plot([], [], "X", color=style.DATA, mec="white", markersize=9)
+    (stairs,) = right.plot([], [], color=style.BEST, linewidth=1.4, drawstyle="steps-post")
+    (dot,) = right.plot([], [], **style.GUESS_DOT, clip_on=False)
+
+    @cache
+    def experiments(n: int) -> tuple[Floats, Floats, Floats, Floats]:
+        """The ten hills and their drops; then all possible drops in order, and their shares."""
+        chances, drops = count_chances(n, truth), drop(np.arange(n + 1), n, truth)
+        k = np.searchsorted(chances.cumsum(), luck)[:, None]
+        stderr = math.sqrt(truth * (1 - truth) / n)
+        p = (k / n + stderr * np.append(np.linspace(-3.4, 3.4, 35), np.nan)).clip(1e-9, 1 - 1e-9)
+        curves = np.array([(p - truth) / stderr, np.minimum(drop(k, n, p), 9)])
+        order = np.argsort(drops)[: np.sum(drops <= deepest) + 1]
+        shares = np.append(0, chances[order].cumsum())
+        return curves, drops[k[:, 0]], np.append(0, drops[order]), shares
+
+    def update(cut: float, n: int) -> str:
+        curves, sampled, drops, shares = experiments(n)
+        kept = sampled <= cut
+        share = shares[np.searchsorted(drops, cut, side="right") - 1]
+        level.set_ydata([cut, cut])
+        for hills, dots, which in (keepers, above, kept), (losers, below, ~kept):
+            hills.set_data(curves[:, which].reshape(2, -1))
+            dots.set_data(np.zeros(which.sum()), sampled[which])
+        stairs.set_data(drops, shares)
+        dot.set_data([cut], [share])
+        left_title.set_text(f"{kept.sum()} of these {len(luck)} keep the truth")
+        right_title.set_text(f"of all experiments, {share:.1%} do")
+        return (
+            f"With n = {n:,} and p = {truth}, a cut {fixed(cut)} below the peak keeps the true p "
+            f"in {share:.1%} of experiments. The limit for large n is "
+            f"{special.chdtr(1, 2 * cut):.1%}."
+        )
+
+    titles = left_title, right_title
+    sizes = [23, 35, 50, 100, 230, 500, 1000, 2300, 5000, 10000]
+    return LiveFigure(
+        figure,
+        update,
+        moving=[keepers, losers, true_line, level, above, below, stairs, dot, *titles],
+        drag=[Drag(left, y="cut"), Drag(right, x="cut")],
+        cut=Slider("cut", 0.04, deepest, 0.04, value=0.8),
+        n=Slider.over("flights n", sizes, value=100, format=","),
+    )
+
+
+def ladder() -> LiveFigure:
+    """Draw the 95% intervals of 50 experiments, beside their exact coverage at every p."""
+    # The same luck serves every method, n and p, so that only the control changes the picture.
+    luck = np.random.default_rng(8).random(50)
+    rungs = np.arange(1, len(luck) + 1)
+    grid = np.arange(1, 400) / 400
+
+    figure, (left, right) = canvas(2, height=3.5)
+    left_title = label(left, "p", "experiment")
+    left.set(xlim=(-0.1, 1.1), ylim=(-1, 56), xticks=np.linspace(0, 1, 6), yticks=[1, 25, 50])
+    right_title = label(right, "true p", "coverage")
+    right.set(xlim=(0, 1), ylim=(0.6, 1.01))
+    right.set_yticks([0.6, 0.7, 0.8, 0.9, 0.95, 1], ["60%", "70%", "80%", "90%", "95%", "100%"])
+    right.axhline(0.95, **style.GUIDE_LINE)
+    (hits,) = left.plot([], [], color=style.BEST, linewidth=1.4, alpha=0.6)
+    (misses,) = left.plot([], [], color=style.DATA, linewidth=2, marker="|", markersize=4)
+    (crosses,) = left.plot([], [], "x", color=style.DATA, markersize=4)
+    true_line = left.axvline(0.5, ymax=0.92, **style.TRUTH_LINE)
+    name = left.text(0.5, 52.5, "true p", color=style.TRUTH, ha="center")
+    (shortfall,) = right.fill([0], [0], color=style.DATA, alpha=0.18, linewidth=0)
+    right.text(0.5, 0.62, "grey: short of 95%", color=style.MUTED, ha="center")
+    (curve,) = right.plot([], [], color=style.BEST, linewidth=1.2)
+    (dot,) = right.plot([], [], **style.GUESS_DOT, clip_on=False)
+
+    @cache
+    def table(n: int) -> Floats:
+        return count_chances(n, grid[:, None])
+
+    @cache
+    def rule(method: str, n: int) -> tuple[Floats, Floats, Floats]:
+        low, high = intervals(method, n)
+        covers = (low <= grid[:, None]) & (grid[:, None] <= high)
+        return low, high, (table(n) * covers).sum(axis=1)
+
+    def update(p: float, n: int, method: str) -> str:
+        low, high, coverages = rule(method, n)
+        at = round(p * 400) - 1
+        p, coverage = grid[at], coverages[at]
+        k = np.searchsorted(table(n)[at].cumsum(), luck)
+        missed = (p < low[k]) | (high[k] < p)
+        for lines, which in (hits, ~missed), (misses, missed):
+            counts, rows = k[which], rungs[which]
+            lines.set_data(segments(low[counts], high[counts]), segments(rows, rows))
+        crosses.set_data(np.full(missed.sum(), 1.07 if p <= 0.5 else -0.07), rungs[missed])
+        true_line.set_xdata([p, p])
+        name.set_x(p)
+        curve.set_data(grid, coverages)
+        shortfall.set_xy(np.c_[np.r_[0, grid, 1], np.r_[1, coverages, 1].clip(0, 0.95)])
+        place_dot(dot, p, coverage, floor=0.6)
+        left_title.set_text(f"{method}:  {missed.sum()} of {len(luck)} miss (×)")
+        right_title.set_text(f"exact coverage = {coverage:.1%}")
+        return (
+            f"With n = {n} and p = {fixed(p)}, the 95% {method} interval misses in {missed.sum()} "
+            f"of these {len(luck)} experiments. Its exact coverage is {coverage:.1%}."
+        )
+
+    return LiveFigure(
+        figure,
+        update,
+        moving=[
+            hits,
+            misses,
+            crosses,
+            true_line,
+            name,
+            shortfall,
+            curve,
+            dot,
+            left_title,
+            right_title,
+        ],
+        drag=[Drag(left, x="p"), Drag(right, x="p")],
+        p=Slider("true p", 0.01, 0.99, 0.01, value=0.3),
+        n=Slider.over("flights n", [15, 23, 35, 50, 75, 100, 150, 230], value=23),
+        method=Choice("interval", ["Wald", "likelihood", "bootstrap"]),
+    )
