@@ -91,3 +91,13 @@ def test_both_peaks_are_those_that_scipy_climbs_to(nu, higher):
     assert stated[3:7:2] == pytest.approx([peak.x[0] for peak in peaks], rel=0.05)
     assert stated[4:7:2] == pytest.approx([-peak.fun for peak in peaks], abs=0.1)
     assert np.argmax(stated[4:7:2]) == higher
+
+
+@pytest.mark.parametrize(("nu", "doubted"), [(1, 7), (4, 0)])
+def test_the_t_line_through_the_calls_is_scipys(nu, doubted):
+    calls = load_dataset("phones").calls.to_numpy()
+    peak = optimize.minimize(
+        lambda p: stats.t.nnlf((nu, p[1], np.exp(p[2])), calls - p[0] * np.arange(24)), [1, 3, 0.5]
+    )
+    stated = numbers(noise.wild_years().frame(nu=nu).sentence)
+    assert stated[:3] == [nu, round(peak.x[0], 1), doubted]
