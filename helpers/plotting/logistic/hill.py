@@ -22,9 +22,9 @@ def contours(x: Floats, y: Floats, drops: ArrayLike) -> Floats:
     # Rays from the peak, one standard error long, are evenly spread around a ring of any shape.
     rays = np.column_stack([np.cos(turn), np.sin(turn)]) @ np.linalg.cholesky(fit.covariance).T
     at_peak, along = fit.coef @ design, rays @ design
-    rings = []
+    rings, reach, before = [], np.ones((len(turn), 1)), 0.5
     for drop in np.ravel(drops):
-        reach = np.full((len(turn), 1), np.sqrt(2 * drop))
+        reach, before = reach * np.sqrt(drop / before), drop  # as if ℓ went on as a parabola
         for _ in range(50):  # ℓ is concave along each ray, so Newton's method cannot go astray
             log_odds = at_peak + reach * along
             miss = loglik(log_odds, y) - fit.loglik + drop

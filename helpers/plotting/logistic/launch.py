@@ -38,8 +38,8 @@ def forecast() -> LiveFigure:
     swept = expit(np.outer(_GRID, a[edge]) + b[edge])
     left.fill_between(_GRID, swept.min(axis=1), swept.max(axis=1), fc=style.BEST, alpha=0.16)
     left.plot(_GRID, fit.predict(_GRID), **style.BEST_LINE)
-    left.text(33, 1.04, "best fit", color=style.BEST)
-    left.text(35.5, 0.8, "95% band", color=style.BEST)
+    left.text(35.5, 1.04, "best fit", color=style.BEST)
+    left.text(35.5, 0.82, "95% band", color=style.BEST)
     (cut,) = left.plot([], [], **style.GUESS_LINE)
     (dot,) = left.plot([], [], **style.GUESS_DOT)
     right_title = label(right, FLIGHT_NAMES[1], "profile L ÷ its maximum")
@@ -49,7 +49,7 @@ def forecast() -> LiveFigure:
     (hill,) = right.plot([], [], **style.LIKELIHOOD_LINE)
     (bar,) = right.plot([], [], color=style.GUESS, linewidth=5, solid_capstyle="butt")
     (rule,) = right.plot([], [], color=style.DATA, marker="|", markersize=8, mew=1.5)
-    rule_name = right.text(0, -0.2, "Wald", ha="center", va="center", fontsize=9)
+    rule_name = right.text(0, -0.19, "Wald", ha="center", va="center")
 
     def update(temperature: float) -> str:
         # The least and greatest chance on each contour are two points of the profile.

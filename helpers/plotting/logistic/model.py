@@ -1,4 +1,4 @@
-"""The sigmoid: what its slope means, how well it fits, and when no slope is best."""
+"""The sigmoid: what its slope means, and how well it fits."""
 
 import math
 
@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from helpers.fitting.inputs import Floats, as_xy
+from helpers.fitting.inputs import as_xy
 from helpers.fitting.linear import fit_line
 from helpers.fitting.logistic import fit_logistic
-from helpers.live import Drag, LiveFigure, Points, Slider, Toggle, canvas, label
+from helpers.live import Drag, LiveFigure, Slider, Toggle, canvas, label
 from helpers.plotting import style
+from helpers.plotting.contours import NAME, shade_rings
 from helpers.plotting.framing import drawn_rows, padded
 from helpers.plotting.logistic.drawing import (
     FLIGHT_NAMES,
@@ -18,9 +19,8 @@ from helpers.plotting.logistic.drawing import (
     chance_axes,
     draw_outcomes,
     flights,
-    shade_rings,
 )
-from helpers.plotting.logistic.hill import best_intercepts, contours, loglik
+from helpers.plotting.logistic.hill import contours, loglik
 from helpers.plotting.marks import segments
 from helpers.plotting.regression.bowl import Bowl
 from helpers.plotting.regression.drawing import map_axes
@@ -33,7 +33,7 @@ def two_scales() -> LiveFigure:
     """Take one step in x, and see it as a change in the log-odds, the odds and the chance."""
     grid = np.linspace(-4.3, 4.3, 87)
 
-    figure, (left, right) = canvas(2, height=3.3, wspace=0.62)
+    figure, (left, right) = canvas(2, height=3.6, wspace=0.55)
     left_title = label(left, "x", "log-odds z = ax + b")
     left.set(xlim=(-4.3, 4.3), ylim=(-6.6, 6.6), yticks=[-6, -3, 0, 3, 6])
     left.axhline(0, color=style.FAINT, linewidth=0.8)
@@ -44,7 +44,13 @@ def two_scales() -> LiveFigure:
     right_title = chance_axes(right, (-4.3, 4.3), "x", "chance p")
     right.set_ylim(-0.05, 1.05)
     curves = [ax.plot([], [], **style.GUESS_LINE)[0] for ax in (left, right)]
-    look: style.Style = {"color": style.DATA, "marker": "o", "markersize": 6, "markevery": 2}
+    look: style.Style = {
+        "color": style.DATA,
+        "marker": "o",
+        "lw": 2,
+        "markersize": 6,
+        "markevery": 2,
+    }
     steps = [ax.plot([], [], **look)[0] for ax in (left, right)]
 
     def update(x: float, a: float, b: float) -> str:
@@ -126,7 +132,10 @@ def curve_sliders(
     for title in left_title, right_title:
         title.set_y(1.05)  # clear of the dot, and of an axis's power of ten
     drops = [float(f"{share * len(xs):.0e}") for share in (0.02, 0.085, 0.22, 0.45, 0.9)]
-    shade_rings(right, contours(offsets, ys, drops), drops, (a_best, b_best))
+    rings = contours(offsets, ys, drops).transpose(1, 2, 0)
+    falls = [number(-drop, 1) for drop in drops]
+    shade_rings(right, zip(rings, falls, strict=True), (a_best, b_best), aim=(0.8, 0.15))
+    right.text(0.03, 0.98, "contours: ℓ − peak", va="top", transform=right.transAxes, **NAME)
 
     grid = np.linspace(*ends, 101)
     (stems,) = left.plot([], [], color=style.GUESS, linewidth=1, alpha=0.55)
@@ -134,11 +143,13 @@ def curve_sliders(
     (anchor,) = left.plot([], [], "o", color=style.GUESS, mec="white", markersize=7)
     (dot,) = right.plot([], [], **style.GUESS_DOT, clip_on=False, zorder=5)
     best_curve = fit.predict(grid - origin)
-    k = 12 + np.abs(best_curve[12:-12] - 0.65).argmin()
-    look: style.Style = {"color": style.BEST, "ha": "center", "va": "center", "bbox": style.BACKING}
+    k = 22 + np.abs(best_curve[22:-22] - 0.55).argmin()
+    # The name stands on the side where the curve is higher, just beneath it.
+    side, room = ("left", 1) if a_best > 0 else ("right", -1)
+    look: style.Style = {"color": style.BEST, "ha": side, "va": "top", "bbox": style.BACKING}
     answer = [
         *left.plot(grid, best_curve, **style.BEST_LINE),
-        left.text(grid[k], best_curve[k], "best fit", **look),
+        left.text(grid[k + 2 * room], best_curve[k] - 0.03, "best fit", **look),
         *right.plot(a_best, b_best, **style.BEST_DOT, zorder=4),
     ]
     best_text = (
@@ -170,84 +181,4 @@ def curve_sliders(
         a=a_slider,
         b=b_slider,
         best=Toggle("show the best fit"),
-    )
-
-
-def runaway_peak() -> LiveFigure:
-    """Drag points until the 0s and the 1s no longer overlap, and watch the peak of ℓ leave."""
-    # Points close to the border reward a steep curve, so the peak moves all through the drag.
-    home = np.array([5, 5.45, 6.1, 7.2, 9, 1, 2.8, 3.9, 4.5, 8])
-    y = np.repeat([1.0, 0], 5)
-    steepest, floor = 5, -8
-    grid, slopes = np.linspace(0, 10, 101), np.linspace(0, steepest, 51)
-
-    def profile(tried: Floats, x: Floats) -> tuple[Floats, Floats]:
-        b = best_intercepts(tried, x, y)
-        return b, loglik(np.outer(tried, x) + b[:, None], y)
-
-    figure, (left, right) = canvas(2, height=3.4)
-    left_title = chance_axes(left, (0, 10), "x", "chance p")
-    right_title = label(right, "slope a", "ℓ, with the best b for each a")
-    right.set(xlim=(0, steepest), ylim=(floor, 0.9), yticks=[-8, -6, -4, -2, 0])
-    right.axhline(0, **style.GUIDE_LINE)
-    right.plot(slopes, profile(slopes, home)[1], color=style.FAINT)
-    right.text(0.12, 0.2, "every outcome certain", color=style.MUTED, fontsize=9)
-    (shared,) = left.fill([0], [0], color="#000000", alpha=0.07, linewidth=0)
-    (best_curve,) = left.plot([], [], **style.BEST_LINE)
-    (curve,) = left.plot([], [], **style.GUESS_LINE)
-    (dots,) = left.plot([], [], **style.DATA_DOTS | {"markersize": 7}, clip_on=False)
-    (ring,) = left.plot([], [], "o", color=style.GUESS, ms=14, mfc="none", mew=2, clip_on=False)
-    name = left.text(0, 0, "best fit", color=style.BEST, va="bottom")
-    (ridge,) = right.plot([], [], **style.LIKELIHOOD_LINE)
-    (dot,) = right.plot([], [], **style.GUESS_DOT, clip_on=False)
-    (star,) = right.plot([], [], **style.BEST_DOT, clip_on=False)
-
-    def update(a: float, points: Floats) -> str:
-        x = points[0]
-        ones, zeros = x[y == 1], x[y == 0]
-        b, heights = profile(np.append(slopes, a), x)
-        dots.set_data(x, y)
-        ring.set_data(x[-1:], y[-1:])
-        curve.set_data(grid, expit(a * grid + b[-1]))
-        ridge.set_data(slopes, heights[:-1])
-        dot.set(data=([a], [max(heights[-1], floor)]), marker="o" if heights[-1] >= floor else "v")
-        low, high = max(ones.min(), zeros.min()), min(ones.max(), zeros.max())
-        # Overlap is how far one class must move to lie wholly to one side of the other.
-        overlap = min(zeros.max() - ones.min(), ones.max() - zeros.min())
-        shared.set_xy([(low, -1), (high, -1), (high, 2), (low, 2)])
-        for artist in shared, best_curve, name:
-            artist.set_visible(overlap > 1e-6)
-        yours = f"Your slope of {fixed(a, 1)} gives ℓ = {fixed(heights[-1], 3)}."
-        if overlap > 1e-6:
-            fit = fit_logistic(x, y)
-            slope, top = fit.coef[1], fit.loglik
-            best_curve.set_data(grid, fit.predict(grid))
-            left_title.set_text(f"the 0s and 1s overlap by {fixed(overlap)}")
-            right_title.set_text(f"the peak is at a = {fixed(slope)}")
-            verdict = f"The best slope is {fixed(slope)}, with a standard error of "
-            verdict += f"{fixed(fit.stderr[1])}."
-            # The two curves cross near a half. The name goes where the best is the upper one.
-            log_odds, side = -1 if 0 < slope < a else 1, math.copysign(1, slope)
-            at = np.clip((log_odds - fit.coef[0]) / slope if slope else 5, 2.5, 7.5)
-            place = at - 0.25 * side, np.clip(fit.predict(at), 0.1, 0.8)
-            name.set(position=place, ha="right" if side > 0 else "left")
-        else:
-            slope = math.copysign(math.inf, ones.mean() - zeros.mean())
-            top = max(heights[-2 if slope > 0 else 0], floor)
-            left_title.set_text("the 0s and 1s do not overlap")
-            right_title.set_text("ℓ has no peak")
-            verdict = "The 0s and 1s do not overlap, so a steeper curve never does worse: "
-            verdict += "no slope is the best."
-        # Beyond the axis, the star waits at the edge as an arrow.
-        marker, size = ("*", 13) if 0 <= slope <= steepest else (">" if slope > 0 else "<", 10)
-        star.set(data=([np.clip(slope, 0, steepest)], [top]), marker=marker, markersize=size)
-        return f"{yours} {verdict}"
-
-    return LiveFigure(
-        figure,
-        update,
-        [shared, best_curve, name, curve, dots, ring, ridge, dot, star, left_title, right_title],
-        Drag(right, x="a"),
-        a=Slider("slope a", 0, steepest, 0.1, value=1.5),
-        points=Points(left, home, y, along="x"),
     )
