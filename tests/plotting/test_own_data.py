@@ -95,3 +95,19 @@ def test_a_fit_to_other_data_is_refused():
 def test_a_polynomial_through_the_origin_is_not_profiled_as_if_it_had_an_intercept():
     with pytest.raises(ValueError, match="with their intercepts"):
         own_data.coefficient_slider(fit_polynomial(CARS.x, CARS.y, 2, intercept=False), CARS)
+
+
+def test_the_residual_band_opens_with_a_funnel_and_a_shuffle_closes_it():
+    x = np.linspace(1, 10, 1500)
+    data = choose_columns(
+        pd.DataFrame({"x": x, "y": np.random.default_rng(0).normal(0, x)}), "x", "y"
+    )
+    live = own_data.residual_plots(fit_line(data.x, data.y), data, shuffle=True)
+    check_figure(live)
+    ax = live.scene.figure.axes[0]
+    across, up = ax.collections[0].get_paths()[0].vertices.T
+    for at in 4, 7:
+        assert up[abs(across - at) < 0.15].max() == pytest.approx(2 * at, rel=0.15)
+    live.frame(shuffle=1)
+    shuffled = next(line for line in ax.lines if line.get_animated()).get_ydata()
+    assert shuffled[-41:-1] == pytest.approx(2 * np.sqrt(np.mean(x**2)), rel=0.2)

@@ -1,0 +1,16 @@
+"""The figures of chapter 11: any fit of one column on another, at any scale and size."""
+
+from helpers.plotting.own_data.fitted import bands, report_figure
+from helpers.plotting.own_data.pairs import AnyFit, Pairs, matched
+from helpers.plotting.own_data.profile import coefficient_slider
+from helpers.plotting.own_data.residuals import residual_plots
+
+__all__ = [
+    "AnyFit",
+    "Pairs",
+    "bands",
+    "coefficient_slider",
+    "matched",
+    "report_figure",
+    "residual_plots",
+]
