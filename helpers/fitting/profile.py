@@ -84,6 +84,8 @@ def crossing(
     >>> round(crossing(lambda x: -x * x / 2, 0.0, step=-1.0, bound=-math.inf, drop=2), 6)
     -2.0
     """
+    from scipy.optimize import brentq  # slow to import, and only intervals need it
+
     top, room = loglik(centre), (bound - centre) / step
 
     def place(length: float) -> float:
@@ -105,31 +107,4 @@ def crossing(
             return bound
         inside = outside
         outside = towards(max(outside * (1.2 if short > -0.1 else 4), 1.0))
-    return place(_zero(excess, inside, outside))
-
-
-def _zero(f: Callable[[float], float], a: float, b: float) -> float:
-    """Where f changes sign between a and b, to seven digits, by Chandrupatla's method.
-
-    SciPy's root finders would do, but take far longer to import than an interval takes to find.
-
-    >>> round(_zero(math.cos, 0, 3), 6), round(_zero(lambda x: 99 if x > 2 else -1, 0, 3), 6)
-    (1.570796, 2.0)
-    """
-    fa, fb = f(a), f(b)
-    share = fa / (fa - fb)  # of the way from a, the newest point, to b, across the zero
-    while True:
-        best = a if abs(fa) < abs(fb) else b
-        tolerance = 5e-8 * abs(best) + 1e-14
-        if fa == 0 or fb == 0 or abs(b - a) < 2 * tolerance:
-            return best
-        least = tolerance / abs(b - a)
-        c, fc = a, fa
-        a += min(max(share, least), 1 - least) * (b - a)
-        fa = f(a)
-        if (fa < 0) != (fc < 0):
-            b, fb, c, fc = c, fc, b, fb
-        # Follow the parabola x(f) through the three points if it does not turn back; else bisect.
-        along, up, share = (a - b) / (c - b), (fa - fb) / (fc - fb), 0.5
-        if up**2 < along < 1 - (1 - up) ** 2:
-            share = fa / (fb - fc) * (fc / (fb - fa) - (c - a) / (b - a) * fb / (fc - fa))
+    return place(brentq(excess, inside, outside, xtol=1e-14, rtol=1e-7, disp=False))
