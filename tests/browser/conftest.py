@@ -3,7 +3,8 @@ import shutil
 
 import pytest
 
-from tests.browser.lab import NOTEBOOKS, Lab, Notebook, chromium, find_chromium
+from helpers.course.files import chapters
+from tests.browser.lab import Lab, Notebook, chromium, find_chromium
 
 
 @pytest.fixture(scope="package")
@@ -18,7 +19,7 @@ def browser():
 @pytest.fixture(scope="package")
 def lab(browser, tmp_path_factory):
     root = tmp_path_factory.mktemp("lab")
-    for path in NOTEBOOKS.glob("*.ipynb"):
+    for path in chapters():
         shutil.copy(path, root)
     with Lab(root) as lab:
         yield lab

@@ -19,7 +19,6 @@ from playwright.sync_api import expect, sync_playwright
 
 from helpers.course.lab import CONFIG
 
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 PATIENCE = 120_000  # ms; only a failure ever waits this long
 expect.set_options(timeout=20_000)
 
