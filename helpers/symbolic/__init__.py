@@ -1,4 +1,13 @@
-"""Derivations whose steps are checked, and the comparison of formulas behind them."""
+"""Derivations whose steps are checked, and the comparison of formulas behind them.
+
+A step is tried at three sample points, then a proof is tried, and failing that more points.
+
+derivation  The kinds of step, and the error for a false one
+domain      What each symbol stands for, and its range
+compare     The tests at sample points. `evaluate` gives them values, and `roots` solutions
+prove       The proofs. `matrices` multiplies out and differentiates matrix formulas for them
+table       The lines as Markdown and as text. `typeset` gives their LaTeX
+"""
 
 from .compare import Difference, difference
 from .derivation import Derivation, FalseStep

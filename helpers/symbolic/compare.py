@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import groupby, pairwise, product
 from typing import Any
 
@@ -11,10 +11,12 @@ import numpy as np
 import sympy as sp
 from mpmath import mp
 
-from .domain import Domain, formula, has_high_power
-from .evaluate import REACH, Point, Values
+from .domain import Domain, formula, has_high_power, is_equation, several
+from .evaluate import REACH, Point, tolerance
 from .roots import divides_by_zero, is_polynomial, roots, solves, zero_of
 
+QUICK_POINTS = 3  # tried before a proof, so that a false step costs no algebra
+FEW_POINTS = 6  # where each point needs roots or an integral
 POINTS = 24  # agreement at this many points counts as confirmation
 WIDE_POINTS = 72  # for what can fail in a small region alone; those past POINTS are extreme
 ATTEMPTS = 300  # formulas may be undefined at most points, as log(p) + log(1 − p) is
@@ -85,22 +87,12 @@ def difference(a: Any, b: Any, where: Mapping | None = None) -> Difference | Non
             "", *("is an equation" if is_equation(f) else "is not one" for f in (a, b))
         )
     if not is_equation(a):
-        return search(partial(unequal, a, b), domain, [a, b], points_needed(a, b))
+        return Search(partial(unequal, a, b), domain, [a, b]).upto(points_needed(a, b))
     unknowns = [sp.Tuple(s) for s in _scalars(a) if not domain.is_whole(s.name)]
     tests = [partial(other_solutions, several(a), several(b), unknown) for unknown in unknowns]
-    results = [search(test, domain, [a, b]) for test in tests]
+    results = [Search(test, domain, [a, b]).upto(POINTS) for test in tests]
     checked = [result for result in results if result is not UNCHECKABLE]
     return next(filter(None, checked), None) if checked else UNCHECKABLE
-
-
-def is_equation(line: sp.Basic) -> bool:
-    """Say whether a line is an equation or a system of them."""
-    return len(several(line)) > 0 and all(isinstance(part, sp.Eq) for part in several(line))
-
-
-def several(line: sp.Basic) -> sp.Tuple:
-    """Return one equation or unknown as a system of one."""
-    return line if isinstance(line, sp.Tuple) else sp.Tuple(line)
 
 
 def has_corners(*lines: sp.Basic) -> bool:
@@ -112,40 +104,42 @@ def has_corners(*lines: sp.Basic) -> bool:
 
 def points_needed(a: sp.Basic, b: sp.Basic) -> int:
     """Add extreme points for a corner, unless the formulas would run out of digits there."""
-    fragile = _is_steep(a, b) or sp.Tuple(a, b).has(sp.Float)
+    fragile = _is_steep(a, b) or _is_rounded(a, b)
     return WIDE_POINTS if not fragile and has_corners(a, b) else POINTS
 
 
-def search(
-    test: Test, domain: Domain, lines: Iterable[sp.Basic], points: int = POINTS
-) -> Difference | None:
-    """Run a test at sample points, and return its first failure, or `UNCHECKABLE`."""
-    whole = sp.Tuple(*lines)
-    # A constant like 1e-80 must not fall off the end of the digits.
-    longest = max(
-        (max(r.p.bit_length(), r.q.bit_length()) for r in whole.atoms(sp.Rational)), default=0
-    )
-    digits = DIGITS + min(longest, 2000)
-    trials = range(ATTEMPTS)
-    if whole.has(sp.Integral):
-        # Quadrature is slow, and can miss a narrow peak far from zero.
-        digits, points, trials = INTEGRAL_DIGITS, min(points, 6), trials[:: len(REACH)]
-    passed = 0
-    for trial in trials:
-        with suppress(ArithmeticError), mp.workdps(digits):
-            if found := test(Point(domain, trial, extreme=passed >= POINTS)):
-                return found
-            passed += 1
-        if passed == points:
-            break
-    return None if passed >= min(points, 3) else UNCHECKABLE
+class Search:
+    """A test of some lines at one sample point after another."""
+
+    def __init__(self, test: Test, domain: Domain, lines: Iterable[sp.Basic]) -> None:
+        self.test, self.domain, self.passed = test, domain, 0
+        whole = sp.Tuple(*lines)
+        # A constant like 1e-80 must not fall off the end of the digits.
+        bits = [max(r.p.bit_length(), r.q.bit_length()) for r in whole.atoms(sp.Rational)]
+        self.digits = DIGITS + min(max(bits, default=0), 2000)
+        self.most, self.trials = WIDE_POINTS, iter(range(ATTEMPTS))
+        if whole.has(sp.Integral):
+            # Quadrature is slow, and can miss a narrow peak far from zero.
+            self.digits, self.most = INTEGRAL_DIGITS, FEW_POINTS
+            self.trials = iter(range(0, ATTEMPTS, len(REACH)))
+
+    def upto(self, points: int) -> Difference | None:
+        """Go on until this many points have passed. Return the first failure, or `UNCHECKABLE`."""
+        for trial in self.trials:
+            with suppress(ArithmeticError), mp.workdps(self.digits):
+                if found := self.test(Point(self.domain, trial, extreme=self.passed >= POINTS)):
+                    return found
+                self.passed += 1
+            if self.passed >= min(points, self.most):
+                break
+        return None if self.passed >= QUICK_POINTS else UNCHECKABLE
 
 
 def unequal(a: sp.Basic, b: sp.Basic, point: Point) -> Difference | None:
     """Compare two expressions at a point where the first is defined."""
     found = _gap(a, b, point)
     shared = set(sp.Add.make_args(a)) & set(sp.Add.make_args(b))
-    if found or not shared or a.is_Matrix or a.has(sp.Float) or b.has(sp.Float):
+    if found or not shared or a.is_Matrix or _is_rounded(a, b):
         return found
     # A large term on both sides must not hide a tiny one on only one side.
     rest = [sp.Add(*(t for t in sp.Add.make_args(side) if t not in shared)) for side in (a, b)]
@@ -155,29 +149,31 @@ def unequal(a: sp.Basic, b: sp.Basic, point: Point) -> Difference | None:
 
 
 def _gap(a: sp.Basic, b: sp.Basic, point: Point) -> Difference | None:
-    rounded = a.has(sp.Float) or b.has(sp.Float)
+    rounded = _is_rounded(a, b)
     gaps = []
     # Rounding error shrinks when digits are added. A true gap, however tiny, stays.
     for digits in (mp.dps, mp.dps + _extra_digits(a, b)):
         with mp.workdps(digits):
-            first = point.value(a, {})
+            first = point.value(a)
             try:
-                second = point.value(b, {})
+                second = point.value(b)
             except ArithmeticError:
                 second = None
                 continue
             if np.shape(first) != np.shape(second) and not (b == 0 or a == 0):
                 return Difference("", _shape(first), _shape(second))
             gap, size = np.ravel(abs(first - second)), np.ravel(abs(first) + abs(second))
-            gaps.append(np.where(gap > size * (1e-12 if rounded else mp.eps**0.7), gap, 0))
+            gaps.append(np.where(gap > size * (1e-12 if rounded else tolerance(0.7)), gap, 0))
             if not gaps[-1].any():
                 return None
-    if len(gaps) == 2 and all(gaps[1] <= gaps[0] * mp.eps**0.5):
-        return None
+    if len(gaps) == 2:
+        before = np.where(gaps[0], gaps[0], gaps[0].max())  # an entry may be exact by luck
+        if all(gaps[1] <= before * tolerance(0.5)):
+            return None
     if second is None:
-        return Difference(_at(point, {}), f"is {_show(first)}", "is undefined")
+        return Difference(_at(point), f"is {_show(first)}", "is undefined")
     left, right = _apart(first, second)
-    return Difference(_at(point, {}), f"is {left}", f"is {right}")
+    return Difference(_at(point), f"is {left}", f"is {right}")
 
 
 def other_solutions(
@@ -193,12 +189,12 @@ def other_solutions(
     solutions[guided] = roots(guided, unknowns, point, near=solutions[guide])
     if not any(solutions.values()):
         raise ArithmeticError("neither has a solution here")
-    rounded = a.has(sp.Float) or b.has(sp.Float)
+    rounded = _is_rounded(a, b)
     for mine, other in ((a, b), (b, a)):
         for root, equation in product(solutions[mine], other):
-            if not solves(sp.Tuple(equation), point, root, rounded):
-                verdicts = ["holds", _failure(equation, point, root)]
-                return Difference(_at(point, root), *(verdicts if mine is a else verdicts[::-1]))
+            if not solves(sp.Tuple(equation), root, rounded):
+                verdicts = ["holds", _failure(equation, root)]
+                return Difference(_at(root), *(verdicts if mine is a else verdicts[::-1]))
     return None
 
 
@@ -208,10 +204,10 @@ def one_always_holds(a: sp.Tuple, b: sp.Tuple, point: Point) -> Difference | Non
     None means that every equation has a value here, and says something about the unknowns.
     """
     for equation in (*a, *b):
-        point.value(equation.rhs, {})
+        point.value(equation.rhs)
     holds = [[unequal(eq.lhs, eq.rhs, point) is None for eq in side] for side in (a, b)]
     if all(holds[0]) != all(holds[1]):
-        return Difference(_at(point, {}), *("holds" if all(h) else "fails" for h in holds))
+        return Difference(_at(point), *("holds" if all(h) else "fails" for h in holds))
     if any(map(any, holds)):
         raise ArithmeticError("an equation says nothing here")
     return None
@@ -224,8 +220,8 @@ def wrong_sign(expr: sp.Basic, relation: str, point: Point) -> Difference | None
         allowed.add(0)  # out here, 1 − 1/(1 + exp(−x)) rounds to zero
     for digits in (mp.dps, mp.dps + _extra_digits(expr)):
         with mp.workdps(digits):
-            matrix = np.atleast_2d(point.value(expr, {}))
-            noise = abs(matrix).max() * mp.eps**0.7
+            matrix = np.atleast_2d(point.value(expr))
+            noise = abs(matrix).max() * tolerance(0.7)
             if matrix.shape != matrix.T.shape or abs(matrix - matrix.T).max() > noise:
                 raise ValueError("Only a number or a symmetric matrix has a sign.")
             spectrum = list(mp.eigsy(mp.matrix(matrix.tolist()), eigvals_only=True))
@@ -234,22 +230,34 @@ def wrong_sign(expr: sp.Basic, relation: str, point: Point) -> Difference | None
     if matrix.size == 1 and 0 in allowed and unequal(expr, sp.S.Zero, point) is None:
         return None  # the sign was that of a rounding error
     found = f"has eigenvalues {_show(spectrum)}" if spectrum[1:] else f"is {_show(spectrum[0])}"
-    return Difference(_at(point, {}), found, f"says {relation}")
+    return Difference(_at(point), found, f"says {relation}")
 
 
 def wrong_sign_near_zeros(expr: sp.Basic, relation: str, point: Point) -> Difference | None:
     """Test a ratio of polynomials at and between its zeros, which sample points would miss."""
-    for symbol in _scalars(expr):
-        if not is_polynomial(zero_of(expr), sp.Tuple(symbol)):
+    unbarred = expr.replace(sp.Abs, lambda inside: inside)  # |f| is zero where f is
+    for symbol, form in product(_scalars(expr), dict.fromkeys([expr, unbarred])):
+        if not is_polynomial(zero_of(form), sp.Tuple(symbol)):
             continue
         key = (symbol.name, ())
-        zeros = sorted(root[key] for root in roots(zero_of(expr), sp.Tuple(symbol), point))
+        zeros = sorted(root.entry(key) for root in roots(zero_of(form), sp.Tuple(symbol), point))
         for place in zeros + [(left + right) / 2 for left, right in pairwise(zeros)]:
-            at: Values = {key: place}
-            value = 0 if place in zeros else point.value(expr, at)
-            possible = point.allows(at) and (mp.isint(place) or not point.domain.is_whole(key[0]))
+            at = point.moved({key: place})
+            value = 0 if solves(zero_of(expr), at) else at.value(expr)
+            possible = at.is_allowed() and (mp.isint(place) or not point.domain.is_whole(key[0]))
             if possible and mp.sign(value) not in RELATIONS[relation]:
-                return Difference(_at(point, at), f"is {_show(value)}", f"says {relation}")
+                return Difference(_at(at), f"is {_show(value)}", f"says {relation}")
+    return None
+
+
+def wrong_sign_at_0_or_1(expr: sp.Basic, relation: str, point: Point) -> Difference | None:
+    """Test each symbol, bar sizes and indices, at 0 and 1, where exp and log meet their bounds."""
+    for symbol, place in product(_scalars(expr), (mp.zero, mp.one)):
+        if not point.domain.is_count(symbol.name):
+            at = point.moved({(symbol.name, ()): place})
+            with suppress(ArithmeticError):
+                if (found := wrong_sign(expr, relation, at)) and at.is_allowed():
+                    return found
     return None
 
 
@@ -258,6 +266,12 @@ def _scalars(line: sp.Basic) -> list[sp.Symbol]:
     return sorted((s for s in line.free_symbols - bases if isinstance(s, sp.Symbol)), key=str)
 
 
+@lru_cache(maxsize=16)
+def _is_rounded(*lines: sp.Basic) -> bool:
+    return any(line.has(sp.Float) for line in lines)
+
+
+@lru_cache(maxsize=16)
 def _extra_digits(*lines: sp.Basic) -> int:
     if sp.Tuple(*lines).has(sp.Integral):
         return INTEGRAL_DIGITS
@@ -273,10 +287,10 @@ def _is_steep(*lines: sp.Basic) -> bool:
     )
 
 
-def _failure(equation: sp.Eq, point: Point, root: Values) -> str:
+def _failure(equation: sp.Eq, root: Point) -> str:
     with suppress(ArithmeticError):
-        if not divides_by_zero(sp.Tuple(equation), point, root):
-            left, right = _apart(*(point.value(side, root) for side in equation.args))
+        if not divides_by_zero(sp.Tuple(equation), root):
+            left, right = _apart(*map(root.value, equation.args))
             return f"has {left} on the left and {right} on the right"
     return "is undefined"
 
@@ -297,8 +311,8 @@ def _show(value: Any, digits: int = 4) -> str:
     return mp.nstr(mp.mpf(value), digits).removesuffix(".0")
 
 
-def _at(point: Point, root: Values) -> str:
-    values = point.drawn | root
+def _at(point: Point) -> str:
+    values = point.drawn | point.fixed
     parts = []
     for name, group in groupby(sorted(values), key=lambda key: key[0]):
         keys = list(group)

@@ -10,13 +10,12 @@ import sympy as sp
 from sympy.concrete.expr_with_limits import ExprWithLimits
 
 from . import compare, prove, table
-from .compare import UNCHECKABLE, is_equation, search, several
-from .domain import Domain, formula, name_of, names_in
+from .compare import FEW_POINTS, QUICK_POINTS, UNCHECKABLE, Search
+from .domain import Domain, formula, is_equation, name_of, names_in, several
 from .evaluate import Gradient
 from .table import CONFIRMED, PROVED, SUPPLIED, Line
 from .typeset import latex
 
-QUICK_POINTS = 3  # tried before a proof, so that a false step costs no algebra
 RUN_TWICE = " If this cell has run before, start again from the line that makes the Derivation."
 
 
@@ -103,12 +102,12 @@ class Derivation:
         # A factor such as |a| − a, or a y that is 0 or 1, is zero too often to divide by.
         uneven = compare.has_corners(a, b) or any(type(r) is list for r in domain.ranges.values())
         points = compare.POINTS if uneven else QUICK_POINTS
-        found = search(partial(compare.one_always_holds, a, b), domain, [a, b], points)
+        found = Search(partial(compare.one_always_holds, a, b), domain, [a, b]).upto(points)
         if found is None and prove.proves_same_solutions(a, b, unknowns, domain):
             return self._add(new, PROVED)
         if found is None or found is UNCHECKABLE:
             test = partial(compare.other_solutions, a, b, unknowns)
-            found = search(test, domain, [a, b], 2 * QUICK_POINTS)
+            found = Search(test, domain, [a, b]).upto(FEW_POINTS)
         return self._confirm(found, new, "line {}")
 
     def supply(self, line: Any, reason: str) -> Self:
@@ -181,26 +180,30 @@ class Derivation:
         domain, old = self._domain, self._expression()
         forms = [domain.unify(old), domain.spell_out(old)]
         new = Line(old, reason, name=self.lines[-1].name, relation=relation)
-        anywhere, near_zeros = (
-            partial(search, partial(test, forms[1], relation), domain, forms)
-            for test in (compare.wrong_sign, compare.wrong_sign_near_zeros)
+        anywhere, near_zeros, at_0_or_1 = (
+            Search(partial(test, forms[1], relation), domain, forms)
+            for test in (
+                compare.wrong_sign,
+                compare.wrong_sign_near_zeros,
+                compare.wrong_sign_at_0_or_1,
+            )
         )
-        found = anywhere(QUICK_POINTS)
+        found = anywhere.upto(QUICK_POINTS)
         if found is None and any(prove.proves_sign(form, relation, domain) for form in forms):
             return self._add(new, PROVED)
-        found = found or anywhere(compare.WIDE_POINTS) or near_zeros(2 * QUICK_POINTS)
-        return self._confirm(found, new, "line {}")
+        found = found or anywhere.upto(compare.WIDE_POINTS) or near_zeros.upto(FEW_POINTS)
+        return self._confirm(found or at_0_or_1.upto(FEW_POINTS), new, "line {}")
 
     def _equal(self, target: sp.Basic, new: Line, subject: str) -> Self:
         if isinstance(new.formula, sp.Eq | sp.Tuple):
             raise ValueError("This step needs one expression, not an equation or a list.")
         domain = self._domain
         a, b = domain.spell_out(target), domain.spell_out(new.formula)
-        find = partial(search, partial(compare.unequal, a, b), domain, [a, b])
-        found = find(QUICK_POINTS)
+        search = Search(partial(compare.unequal, a, b), domain, [a, b])
+        found = search.upto(QUICK_POINTS)
         if found is None and prove.proves_equal(a, b, domain):
             return self._add(new, PROVED)
-        return self._confirm(found or find(compare.points_needed(a, b)), new, subject)
+        return self._confirm(found or search.upto(compare.points_needed(a, b)), new, subject)
 
     def _confirm(self, found: compare.Difference | None, new: Line, subject: str) -> Self:
         """Add a line that the numbers bear out, or else raise."""

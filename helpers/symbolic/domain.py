@@ -16,6 +16,10 @@ from sympy.concrete.expr_with_intlimits import ExprWithIntLimits
 
 Range = tuple[sp.Expr, sp.Expr] | list[sp.Expr]
 
+# Past this power, or this many terms, multiplying out is slow.
+HIGH_POWER = 12
+MOST_PRODUCTS = 150
+
 
 def formula(value: Any) -> sp.Basic:
     """Return a number, expression, matrix or list of equations as one SymPy object."""
@@ -37,6 +41,16 @@ def formula(value: Any) -> sp.Basic:
     return result
 
 
+def is_equation(line: sp.Basic) -> bool:
+    """Say whether a line is an equation or a system of them."""
+    return len(several(line)) > 0 and all(isinstance(part, sp.Eq) for part in several(line))
+
+
+def several(line: sp.Basic) -> sp.Tuple:
+    """Return one equation or unknown as a system of one."""
+    return line if isinstance(line, sp.Tuple) else sp.Tuple(line)
+
+
 def name_of(symbol: Any) -> str:
     """Return the name of a symbol, or of the data that ``x[i]`` is taken from."""
     named = symbol.base if isinstance(symbol, sp.Indexed) else symbol
@@ -44,14 +58,17 @@ def name_of(symbol: Any) -> str:
 
 
 def has_high_power(line: sp.Basic) -> bool:
-    """Say whether some exponent is a number above 12 in size."""
-    return any(p.exp.is_Number and abs(p.exp) > 12 for p in line.atoms(sp.Pow))
+    """Say whether some exponent is a number above `HIGH_POWER` in size."""
+    return any(p.exp.is_Number and abs(p.exp) > HIGH_POWER for p in line.atoms(sp.Pow))
 
 
 def is_unwieldy(*lines: sp.Basic) -> bool:
     """Say whether multiplying out some power of a bracket would give too many terms."""
     powers = [p for p in sp.Tuple(*lines).atoms(sp.Pow) if p.exp.is_Rational and p.base.is_Add]
-    return any(comb(int(abs(p.exp)) + len(p.base.args) - 1, int(abs(p.exp))) > 150 for p in powers)
+    return any(
+        comb(int(abs(p.exp)) + len(p.base.args) - 1, int(abs(p.exp))) > MOST_PRODUCTS
+        for p in powers
+    )
 
 
 def as_fraction(number: sp.Float) -> sp.Expr:
@@ -113,7 +130,7 @@ class Domain:
         self.meet(line)
         swaps = {s: self.symbols[s.name] for s in line.atoms(sp.Symbol)}
         swaps |= {number: as_fraction(number) for number in line.atoms(sp.Float)}
-        return line.xreplace({old: new for old, new in swaps.items() if old != new})
+        return _swap(line, {old: new for old, new in swaps.items() if old != new})
 
     def spell_out(self, line: sp.Basic) -> sp.Basic:
         """Return the unified line with every defined name replaced by its definition."""
@@ -130,16 +147,20 @@ class Domain:
                     swaps[use] = self.definitions[key].subs(list(indices))
             if not swaps:
                 return self.unify(line)
-            line = line.xreplace(swaps)
+            line = _swap(line, swaps)
         raise ValueError("The definitions in let= go round in a circle.")
 
     def symbol(self, name: str) -> sp.Symbol:
         """Return the symbol that carries a name's assumptions."""
-        return self.symbols.get(name, sp.Symbol(name))
+        return self.symbols[name] if name in self.symbols else sp.Symbol(name)
+
+    def is_count(self, name: str) -> bool:
+        """Say whether a name is a size or an index."""
+        return name in self.sizes or name in self.indices
 
     def is_whole(self, name: str) -> bool:
         """Say whether a name is an integer, by assumption or by its role."""
-        return bool(self.symbol(name).is_integer) or name in self.sizes | self.indices
+        return bool(self.symbol(name).is_integer) or self.is_count(name)
 
     def limits(self, name: str) -> Range:
         """Return the open interval, or the list of values, that a name ranges over."""
@@ -167,12 +188,11 @@ class Domain:
             usual = (0, 3)
         else:
             usual = (-3 * reach - 3, 3 * reach + 3) if whole else (-reach, reach)
-        counted = name in self.sizes | self.indices
         if low == -float("inf"):
             low = min(usual[0], high - usual[1])
         if high == float("inf"):
             high = max(usual[1], low + usual[1])
-        if counted and max(low, usual[0]) + 1 < min(high, usual[1]):
+        if self.is_count(name) and max(low, usual[0]) + 1 < min(high, usual[1]):
             low, high = max(low, usual[0]), min(high, usual[1])
         for digits in range(3, 20):
             value = rng.uniform(low, high)
@@ -185,6 +205,15 @@ class Domain:
 def names_in(expressions: Iterable[sp.Basic]) -> set[str]:
     """Return the names of the free symbols in some expressions."""
     return {name_of(symbol) for expr in expressions for symbol in expr.free_symbols}
+
+
+def _swap(line: sp.Basic, swaps: dict) -> sp.Basic:
+    """Replace parts of a line. An equation stays one, where SymPy would try to settle it."""
+    if isinstance(line, sp.Tuple):
+        return sp.Tuple(*(_swap(part, swaps) for part in line))
+    if isinstance(line, sp.Eq):
+        return sp.Eq(*(side.xreplace(swaps) for side in line.args), evaluate=False)
+    return line.xreplace(swaps)
 
 
 def _range(key: Any, value: Any) -> Range:

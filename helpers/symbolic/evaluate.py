@@ -1,210 +1,279 @@
 """The value of a formula at a sample point, to many digits.
 
-This walks the expression itself, sums term by term and differentiates by differences, so it is a
-witness independent of the SymPy calls that produced a line. A formula with no real value at the
-point raises ``ArithmeticError``.
+This sums term by term and differentiates by differences, so it is a witness independent of the
+SymPy calls that produced a line. A formula with no real value at the point raises
+``ArithmeticError``.
+
+A formula is compiled once, into a Python function for each of its parts, and a point remembers
+the value of each part. So a mean inside a sum is added up once, and not for every term.
 """
 
 import math
 import operator
 import random
 from collections.abc import Callable
-from functools import lru_cache, reduce
+from dataclasses import dataclass, field
+from functools import lru_cache, partial, reduce
 from typing import Any
 
 import numpy as np
 import sympy as sp
 from mpmath import mp, mpf
+from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.core.function import AppliedUndef
 
-from .domain import Domain, name_of, names_in
+from .domain import Domain, name_of
 
 Key = tuple[str, tuple[int, ...]]  # a name, and the indices of one of its entries
 Values = dict[Key, Any]
+Rule = Callable[["Point"], Any]
 
 # Successive points reach this far from zero, so that a kink away from the origin is found.
 REACH = (3, 3, 10, 1, 3, 30)
 MOST_TERMS = 10_000
 MOST_BITS = 10_000  # beyond this, exp(exp(x)) would not finish
+INFINITIES = {sp.oo: mp.inf, -sp.oo: -mp.inf}
 
 
 class Gradient(sp.Basic):
     """The unevaluated derivative of ``args[0]`` with respect to the vector ``args[1]``."""
 
 
+@dataclass(eq=False, slots=True)
 class Point:
     """A value for every symbol, each drawn when first needed and the same on every run.
 
     An ``extreme`` point has values that are very large, or very near the end of their range.
     """
 
-    def __init__(self, domain: Domain, trial: int, extreme: bool = False) -> None:
-        self.domain, self.trial, self.extreme = domain, trial, extreme
-        self.drawn: dict[Key, str] = {}
-        self._totals: dict[tuple, Any] = {}
+    domain: Domain
+    trial: int
+    extreme: bool = False
+    drawn: dict[Key, str] = field(default_factory=dict)
+    fixed: Values = field(default_factory=dict)  # these override what is drawn
+    known: dict = field(default_factory=dict)  # the parts evaluated here, and at points moved to
+    parent: "Point | None" = None  # the point that this one was moved from,
+    changed: str = ""  # and the name that was moved
 
-    def value(self, expr: sp.Basic, fixed: Values) -> Any:
-        """Return a real number or a 2-D array of them; ``fixed`` overrides the point."""
+    def moved(self, values: Values) -> "Point":
+        """Return this point with other values for some entries."""
+        point = self
+        for key, value in values.items():
+            fixed, known = (
+                point.fixed | {key: value},
+                point.known.setdefault((key, value._mpf_), {}),
+            )
+            point = Point(
+                self.domain, self.trial, self.extreme, self.drawn, fixed, known, point, key[0]
+            )
+        return point
+
+    def value(self, expr: sp.Basic) -> Any:
+        """Return a real number, or a 2-D array of them."""
         try:
-            result = self._walk(expr, fixed)
+            return _compile(expr)(self)
         except (ValueError, TypeError, IndexError) as error:  # mpmath's poles, unequal shapes
             raise ArithmeticError(str(error)) from error
-        if isinstance(result, np.ndarray):
-            return result.item() if result.size == 1 else result
-        if not isinstance(result, mpf) or not mp.isfinite(result) or mp.mag(result) > MOST_BITS:
-            raise ArithmeticError(f"{type(expr).__name__} has no real value")
-        return result
 
-    def bounds(self, name: str, fixed: Values) -> tuple[Any, Any]:
-        """Return the ends of a name's range here."""
-        limits = self.domain.limits(name)
-        return self._end(limits[0], fixed), self._end(limits[-1], fixed)
+    def ends(self, *bounds: sp.Expr) -> list[Any]:
+        """Return the ends of a range, which may be infinite."""
+        return [INFINITIES.get(bound) or self.value(bound) for bound in bounds]
 
-    def allows(self, fixed: Values) -> bool:
-        """Say whether every symbol is still in its range once ``fixed`` overrides the point."""
+    def is_allowed(self) -> bool:
+        """Say whether every symbol is still in its range after a move."""
 
         def allowed(name: str, value: Any) -> bool:
             limits = self.domain.limits(name)
             if isinstance(limits, list):
-                return any(mp.almosteq(value, self.value(option, fixed)) for option in limits)
+                return any(mp.almosteq(value, self.value(option)) for option in limits)
             if value == 0 and name not in self.domain.ranges:
                 return self.domain.symbol(name).is_zero is not False
-            low, high = self.bounds(name, fixed)
+            low, high = self.ends(*limits)
             return low < value < high
 
-        return all(allowed(key[0], self.entry(key, fixed)) for key in [*fixed, *self.drawn])
+        return all(allowed(key[0], self.entry(key)) for key in [*self.fixed, *self.drawn])
 
-    def keys(self, symbol: sp.Basic, fixed: Values) -> list[Key]:
-        """Return the scalar entries that make up a symbol, ``x[i]`` or a matrix."""
-        if isinstance(symbol, sp.MatrixSymbol):
-            return [(symbol.name, at) for at in np.ndindex(self._whole(symbol.shape, fixed))]
-        return [(name_of(symbol), self._whole(getattr(symbol, "indices", ()), fixed))]
-
-    def entry(self, key: Key, fixed: Values) -> Any:
-        """Return the value of one scalar entry."""
-        if key in fixed:
-            return fixed[key]
-        if key not in self.drawn:
-            name, rng = key[0], random.Random(f"{key} {self.trial}")
-            limits = self.domain.limits(name)
-            if isinstance(limits, list):
-                self.drawn[key] = str(self.value(rng.choice(limits), {}))
-            else:
-                low, high = map(float, self.bounds(name, {}))
-                reach = 10 ** rng.uniform(-6, 6) if self.extreme else REACH[self.trial % len(REACH)]
-                if self.extreme and reach < 1 and math.isfinite(width := (high - low) * reach):
-                    low, high = rng.choice([(low, low + width), (high - width, high)])
-                self.drawn[key] = self.domain.draw(name, low, high, reach, rng)
-        return _decimal(self.drawn[key], mp.prec)
-
-    def slope(self, function: Callable[[Values], Any], key: Key, fixed: Values) -> Any:
-        """Differentiate by a central difference, with spare digits for what cancels."""
-        step = mpf(2) ** -(mp.prec // 2)
-        with mp.workprec(mp.prec * 3 // 2 + 20):
-            centre = self.entry(key, fixed)
-            above, below = (function(fixed | {key: centre + h}) for h in (step, -step))
-            return (above - below) / (2 * step)
-
-    def _end(self, bound: sp.Expr, fixed: Values) -> Any:
-        return mpf(float(bound)) if bound in (sp.oo, -sp.oo) else self.value(bound, fixed)
-
-    def _whole(self, expressions: Any, fixed: Values) -> tuple[int, ...]:
-        values = [self.value(sp.S(expr), fixed) for expr in expressions]
+    def whole(self, expressions: Any) -> tuple[int, ...]:
+        """Return the values of some indices or sizes."""
+        values = [self.value(expr) for expr in expressions]
         if not all(map(mp.isint, values)):
             raise ArithmeticError("an index or a size is not a whole number")
         return tuple(map(int, values))
 
-    def _walk(self, expr: Any, fixed: Values) -> Any:
-        if expr.is_Rational:
-            return mpf(expr.p) / expr.q
-        if isinstance(expr, sp.Symbol | sp.Indexed | sp.Idx):
-            return self.entry(self.keys(expr, fixed)[0], fixed)
-        if isinstance(expr, sp.Sum | sp.Product | sp.Integral):
-            # Remembered, so that a mean inside a sum is added up once and not for every term.
-            names = _free_names(expr)
-            case = (expr, mp.prec, *(item for item in fixed.items() if item[0][0] in names))
-            if case not in self._totals:
-                self._totals[case] = self._accumulate(expr, expr.limits, fixed)
-            return self._totals[case]
-        if isinstance(expr, sp.Derivative):
-            variables = [v for v, count in expr.variable_count for _ in range(count)]
-            return self._derivative(expr.expr, variables, fixed)
-        if isinstance(expr, Gradient):
-            return self._derivative(expr.args[0], expr.args[1:], fixed)
-        if isinstance(expr, sp.Piecewise):
-            return self.value(
-                next((e for e, c in expr.args if self._holds(c, fixed)), sp.nan), fixed
-            )
-        if isinstance(expr, sp.MatrixSymbol):
-            entries = [self.entry(key, fixed) for key in self.keys(expr, fixed)]
-            return np.reshape(entries, self._whole(expr.shape, fixed))
-        if isinstance(expr, sp.MatrixBase):
-            return np.reshape([self.value(entry, fixed) for entry in expr], expr.shape)
-        if isinstance(expr, sp.Identity | sp.ZeroMatrix):
-            rows, columns = self._whole(expr.shape, fixed)
-            ones = np.eye(rows, columns, dtype=int).astype(object)
-            return ones * mpf(isinstance(expr, sp.Identity))
-        if expr.is_Atom:
-            if not expr.is_number:
-                raise ArithmeticError(f"{expr} has no value")
-            return expr._to_mpmath(mp.prec) if expr.is_real else mp.nan
-        args = [self.value(arg, fixed) for arg in expr.args]
-        if isinstance(expr, AppliedUndef):
-            # An unspecified f stands for any function, so one arbitrary smooth function tests it.
-            rng = random.Random(f"{expr.name} {self.trial}")
-            wave = mp.sin(rng.random() + sum(rng.uniform(0.5, 2) * arg for arg in args))
-            return wave + (1.2 if expr.is_nonnegative else 0.5)
-        if operation := OPERATIONS.get(type(expr).__name__):
-            return operation(*args)
-        if expr.is_Function:
-            result = expr.func(*(sp.Float(arg, mp.dps) for arg in args)).n(mp.dps)
-            if result.is_Number:
-                return self.value(result, fixed)
-        raise ArithmeticError(f"{type(expr).__name__} cannot be evaluated")
+    def keys(self, symbol: sp.Basic) -> list[Key]:
+        """Return the scalar entries that make up a symbol, ``x[i]`` or a matrix."""
+        if isinstance(symbol, sp.MatrixSymbol):
+            return [(symbol.name, at) for at in np.ndindex(self.whole(symbol.shape))]
+        return [(name_of(symbol), self.whole(getattr(symbol, "indices", ())))]
 
-    def _holds(self, condition: Any, fixed: Values) -> bool:
-        part = self.value if condition.is_Relational else self._holds
-        return bool(condition.func(*(part(arg, fixed) for arg in condition.args)))
+    def entry(self, key: Key) -> Any:
+        """Return the value of one scalar entry."""
+        if key in self.fixed:
+            return self.fixed[key]
+        if self.parent:
+            return self.parent.entry(key)
+        if key not in self.drawn:
+            self.drawn[key] = self._draw(key[0], random.Random(f"{key} {self.trial}"))
+        return _decimal(self.drawn[key], mp.prec)
 
-    def _derivative(self, expr: sp.Basic, variables: Any, fixed: Values) -> Any:
-        if not variables:
-            return self.value(expr, fixed)
-        slopes = [
-            self.slope(lambda at: self._derivative(expr, variables[1:], at), key, fixed)
-            for key in self.keys(variables[0], fixed)
-        ]
-        return slopes[0] if len(slopes) == 1 else np.array([np.ravel(s) for s in slopes])
+    def slope(self, function: Rule, key: Key) -> Any:
+        """Differentiate by a central difference, with spare digits for what cancels."""
+        step = mp.ldexp(1, -(mp.prec // 2))
+        with mp.workprec(mp.prec * 3 // 2 + 20):
+            centre = self.entry(key)
+            above, below = (function(self.moved({key: centre + h})) for h in (step, -step))
+            return (above - below) / (2 * step)
 
-    def _accumulate(self, expr: Any, limits: Any, fixed: Values) -> Any:
-        if not limits:
-            return self.value(expr.function, fixed)
-        index, low, high = limits[-1]
-
-        def term(at: Any) -> Any:
-            return self._accumulate(expr, limits[:-1], fixed | {(name_of(index), ()): mpf(at)})
-
-        if isinstance(expr, sp.Integral):
-            if limits[1:] or expr.function.has(sp.Integral):
-                raise ArithmeticError("a double integral would take minutes")
-            area, error = mp.quad(term, [self._end(low, fixed), self._end(high, fixed)], error=True)
-            if error > abs(area) * mp.eps**0.75 and error > mp.eps:
-                raise ArithmeticError("the integral does not settle")
-            return area
-        first, last = self._whole((low, high), fixed)
-        if last - first >= MOST_TERMS:
-            raise ArithmeticError(f"it has more than {MOST_TERMS:,} terms")
-        terms = map(term, range(first, last + 1))
-        return sum(terms, mpf(0)) if isinstance(expr, sp.Sum) else math.prod(terms, start=mpf(1))
+    def _draw(self, name: str, rng: random.Random) -> str:
+        limits = self.domain.limits(name)
+        if isinstance(limits, list):
+            return str(self.value(rng.choice(limits)))
+        low, high = map(float, self.ends(*limits))
+        reach = 10 ** rng.uniform(-6, 6) if self.extreme else REACH[self.trial % len(REACH)]
+        if self.extreme and reach < 1 and math.isfinite(width := (high - low) * reach):
+            low, high = rng.choice([(low, low + width), (high - width, high)])
+        return self.domain.draw(name, low, high, reach, rng)
 
 
-@lru_cache(maxsize=256)
-def _free_names(expr: sp.Basic) -> set[str]:
-    return names_in([expr])
+@lru_cache(maxsize=4096)
+def _compile(expr: sp.Basic) -> Rule:
+    """Return the function that gives a formula's value at a point, working it out only once."""
+    rule, names = _rule(expr), _names(expr)
+
+    def value(point: Point) -> Any:
+        while point.parent and point.changed not in names:
+            point = point.parent
+        case = (rule, mp.prec)
+        result = point.known.get(case)
+        if result is None:
+            result = point.known[case] = _real(rule(point))
+        return result
+
+    return value
 
 
-@lru_cache(maxsize=1024)
+def tolerance(share: float) -> Any:
+    """Return the relative error of a number that has this share of its digits right."""
+    return mp.ldexp(1, math.floor((1 - mp.prec) * share))
+
+
+def _real(result: Any) -> Any:
+    if isinstance(result, np.ndarray):
+        return result.item() if result.size == 1 else result
+    if isinstance(result, mpf):
+        _, _, exponent, bits = result._mpf_  # infinity and nan have a negative count of bits
+        if bits >= 0 and exponent + bits <= MOST_BITS:
+            return result
+    raise ArithmeticError("it has no real value")
+
+
+@lru_cache(maxsize=4096)
+def _names(expr: sp.Basic) -> frozenset[str]:
+    """Return the names that a value depends on. Unlike ``free_symbols``, a matrix's sizes count."""
+    if isinstance(expr, ExprWithLimits):
+        names = _names(expr.function)
+        for index, *ends in expr.limits:
+            names = (names - {name_of(index)}).union(*map(_names, ends))
+        return names
+    own = [expr.name] if isinstance(expr, sp.Symbol | sp.MatrixSymbol) else []
+    return frozenset(own).union(*map(_names, expr.args))
+
+
+def _rule(expr: Any) -> Rule:
+    """Return the function that works out a formula from the values of its parts."""
+    if expr.is_Rational:
+        return lambda point: mpf(expr.p) / expr.q
+    if isinstance(expr, sp.Symbol | sp.Indexed | sp.Idx):
+        name, indices = name_of(expr), getattr(expr, "indices", ())
+        return lambda point: point.entry((name, point.whole(indices)))
+    if isinstance(expr, sp.Sum | sp.Product | sp.Integral):
+        return partial(_accumulate, expr, expr.limits)
+    if isinstance(expr, sp.Derivative):
+        return partial(_derivative, expr.expr, expr.variables)
+    if isinstance(expr, Gradient):
+        return partial(_derivative, expr.args[0], expr.args[1:])
+    if isinstance(expr, sp.Piecewise):
+        return lambda point: point.value(
+            next((e for e, c in expr.args if _holds(c, point)), sp.nan)
+        )
+    if isinstance(expr, sp.MatrixSymbol):
+        return lambda point: np.reshape(
+            [point.entry(key) for key in point.keys(expr)], point.whole(expr.shape)
+        )
+    if isinstance(expr, sp.MatrixBase):
+        entries = list(expr)
+        return lambda point: np.reshape([point.value(entry) for entry in entries], expr.shape)
+    if isinstance(expr, sp.Identity | sp.ZeroMatrix):
+        return lambda point: _diagonal(isinstance(expr, sp.Identity), point.whole(expr.shape))
+    if expr.is_Atom:
+        return lambda point: expr._to_mpmath(mp.prec) if expr.is_number and expr.is_real else mp.nan
+    parts = [_compile(arg) for arg in expr.args]
+    if operation := OPERATIONS.get(type(expr).__name__):
+        return lambda point: operation(*[part(point) for part in parts])
+    return lambda point: _apply(expr, [part(point) for part in parts], point)
+
+
+def _apply(call: Any, args: list[Any], point: Point) -> Any:
+    """Evaluate a function that `OPERATIONS` lacks."""
+    if isinstance(call, AppliedUndef):
+        # An unspecified f stands for any function, so one arbitrary smooth function tests it.
+        rng = random.Random(f"{call.name} {point.trial}")
+        wave = mp.sin(rng.random() + sum(rng.uniform(0.5, 2) * arg for arg in args))
+        return wave + (1.2 if call.is_nonnegative else 0.5)
+    if call.is_Function:
+        result = call.func(*(sp.Float(arg, mp.dps) for arg in args)).n(mp.dps)
+        if result.is_Number:
+            return _rule(result)(point)
+    raise ArithmeticError(f"{type(call).__name__} cannot be evaluated")
+
+
+def _holds(condition: Any, point: Point) -> bool:
+    part = point.value if condition.is_Relational else partial(_holds, point=point)
+    return bool(condition.func(*map(part, condition.args)))
+
+
+def _derivative(expr: sp.Basic, variables: Any, point: Point) -> Any:
+    if not variables:
+        return point.value(expr)
+    inner = partial(_derivative, expr, variables[1:])
+    slopes = [point.slope(inner, key) for key in point.keys(variables[0])]
+    return slopes[0] if len(slopes) == 1 else np.array([np.ravel(s) for s in slopes])
+
+
+def _accumulate(expr: Any, limits: Any, point: Point) -> Any:
+    *others, (index, low, high) = limits
+    inner = partial(_accumulate, expr, others) if others else _compile(expr.function)
+    key = (name_of(index), ())
+
+    def term(at: Any) -> Any:
+        return inner(point.moved({key: mpf(at)}))
+
+    if isinstance(expr, sp.Integral):
+        if others or expr.function.has(sp.Integral):
+            raise ArithmeticError("a double integral would take minutes")
+        area, error = mp.quad(term, point.ends(low, high), error=True)
+        if error > abs(area) * tolerance(0.75) and error > mp.eps:
+            raise ArithmeticError("the integral does not settle")
+        return area
+    first, last = point.whole((low, high))
+    if last - first >= MOST_TERMS:
+        raise ArithmeticError(f"it has more than {MOST_TERMS:,} terms")
+    terms = map(term, range(first, last + 1))
+    return sum(terms, mp.zero) if isinstance(expr, sp.Sum) else math.prod(terms, start=mp.one)
+
+
+@lru_cache(maxsize=4096)
 def _decimal(text: str, bits: int) -> Any:
     return mpf(text, prec=bits)
+
+
+def _diagonal(value: int, shape: tuple[int, ...]) -> np.ndarray:
+    return np.eye(shape[0], shape[1], dtype=int).astype(object) * mpf(value)
+
+
+def _binomial(n: Any, k: Any) -> Any:
+    small = mp.isint(n) and mp.isint(k) and 0 <= k <= n <= MOST_TERMS
+    return mpf(math.comb(int(n), int(k))) if small else mp.binomial(n, k)
 
 
 def _times(left: Any, right: Any) -> Any:
@@ -223,13 +292,13 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(["Add", "MatAdd"], lambda *terms: reduce(operator.add, terms)),
     **dict.fromkeys(["Mul", "MatMul"], lambda *factors: reduce(_times, factors)),
     **dict.fromkeys(["MatPow", "Inverse"], _matrix_power),
-    **{name: getattr(mp, name) for name in ["exp", "log", "sin", "cos", "binomial", "factorial"]},
+    **{name: getattr(mp, name) for name in ["exp", "log", "sin", "cos", "sign"]},
+    **{name: getattr(mp, name) for name in ["factorial", "gamma"]},
+    "binomial": _binomial,
     "Pow": operator.pow,
     "Abs": abs,
     "Max": max,
     "Min": min,
-    "sign": mp.sign,
-    "gamma": mp.gamma,
     "KroneckerDelta": lambda i, j, *_: mpf(i == j),
     "Tuple": lambda *values: np.reshape(values, (-1, 1)),
     "Transpose": lambda matrix: np.atleast_2d(matrix).T,

@@ -5,12 +5,18 @@ of positive factors are split, and sums are broken into sums of single terms. ``
 avoided, because its first call alone takes longer than a chapter's derivations.
 """
 
+import math
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
+from mpmath import mp
+from sympy.polys.polyerrors import HeuristicGCDFailed
 
-from .domain import Domain, is_unwieldy, name_of
-from .evaluate import Gradient
+from . import matrices
+from .domain import HIGH_POWER, MOST_PRODUCTS, Domain, is_unwieldy, name_of
+from .evaluate import Gradient, Point
 
 
 class Total(sp.Function):
@@ -27,7 +33,8 @@ def proves_equal(a: sp.Basic, b: sp.Basic, domain: Domain) -> bool:
     if isinstance(a, sp.MatrixBase) and isinstance(b, sp.MatrixBase):
         return a.shape == b.shape and all(map(proves_equal, a, b, [domain] * len(a)))
     if a.is_Matrix or b.is_Matrix:
-        return bool(a.is_Matrix and b.is_Matrix) and _matrix_vanishes(a - b)
+        alike = a.is_Matrix and b.is_Matrix and a.shape == b.shape
+        return bool(alike) and all(map(_vanishes, matrices.terms(sp.MatAdd(a, -b)).values()))
     alike = isinstance(a, sp.Sum | sp.Product) and a.func == b.func and a.limits == b.limits
     if alike and proves_equal(a.function, b.function, domain):
         return True
@@ -57,12 +64,25 @@ def proves_sign(expr: sp.Basic, relation: str, domain: Domain) -> bool:
     """Try to prove a relation such as ``"< 0"`` throughout the domain."""
     if expr.is_Matrix or is_unwieldy(expr):
         return False
-    expr = _unconstrained(-expr if "<" in relation else expr, domain, {})
+    expr = -expr if "<" in relation else expr
+    # SymPy is slowest when it cannot tell, so look first for a reason not to ask it.
+    if any(_is_negative(expr, Point(domain, trial)) for trial in range(3)):
+        return False
+    expr = _unconstrained(expr, domain)
     fact = "is_nonnegative" if "=" in relation else "is_positive"
-    if getattr(expr, fact) is not None:
-        return bool(getattr(expr, fact))
+    if getattr(sp.together(expr), fact) or getattr(expr, fact):
+        return True
     termwise = sp.Add(*map(sp.factor, sp.Add.make_args(expr)))
     return bool(getattr(termwise, fact) or getattr(sp.factor(expr), fact))
+
+
+def _is_negative(expr: sp.Expr, point: Point) -> bool:
+    """Say whether a value is below zero, and not by a rounding error, which digits would change."""
+    with suppress(ArithmeticError), mp.workdps(20):
+        if (rough := point.value(expr)) < 0:
+            with mp.workdps(40):
+                return bool(abs(point.value(expr) / rough - 1) < 1e-9)
+    return False
 
 
 def _always_defined(node: sp.Pow | sp.log, domain: Domain) -> bool:
@@ -73,58 +93,89 @@ def _always_defined(node: sp.Pow | sp.log, domain: Domain) -> bool:
     return any(proves_sign(node.args[0], sign, domain) for sign in signs)
 
 
-def _unconstrained(expr: Any, domain: Domain, free: dict) -> sp.Expr:
+def _unconstrained(expr: Any, domain: Domain) -> sp.Expr:
     """Rewrite ranges as signs, which SymPy understands: 0 < p < 1 becomes t/(1 + t), t > 0."""
-    if expr in free:
-        return free[expr]
+    if isinstance(expr, sp.Add | sp.Mul | sp.Pow | sp.exp | sp.log | sp.Abs):
+        return expr.func(*(_unconstrained(arg, domain) for arg in expr.args))
     if isinstance(expr, sp.Sum | sp.Product):
         filled = all((high - low).is_nonnegative for _, low, high in expr.limits)
-        if filled and proves_sign(expr.function, "> 0", domain):
-            free[expr] = sp.Dummy(positive=True)
-        elif filled and proves_sign(expr.function, ">= 0", domain):
-            free[expr] = sp.Dummy(nonnegative=True)
-        else:
-            free[expr] = sp.Dummy(real=True)
-    elif isinstance(expr, sp.Symbol | sp.Indexed):
-        limits, t = domain.ranges.get(name_of(expr)), sp.Dummy(positive=True)
-        if not isinstance(limits, tuple) or limits == (-sp.oo, sp.oo):
-            free[expr] = expr if expr.is_real else sp.Dummy(real=True)
-        else:
-            low, high = (_unconstrained(domain.unify(end), domain, free) for end in limits)
-            between = high - t if low == -sp.oo else (low + high * t) / (1 + t)
-            free[expr] = low + t if high == sp.oo else between
-    elif isinstance(expr, sp.Add | sp.Mul | sp.Pow | sp.exp | sp.log | sp.Abs):
-        return expr.func(*(_unconstrained(arg, domain, free) for arg in expr.args))
-    else:
-        free[expr] = expr if expr.is_number or expr.is_positive else sp.Dummy(real=True)
-    return free[expr]
+        for relation, fact in (("> 0", "positive"), (">= 0", "nonnegative")):
+            if filled and proves_sign(expr.function, relation, domain):
+                return _stand_in(expr, fact)
+        return _stand_in(expr, "real")
+    if not isinstance(expr, sp.Symbol | sp.Indexed):
+        return expr if expr.is_number or expr.is_positive else _stand_in(expr, "real")
+    limits, t = domain.ranges.get(name_of(expr)), _stand_in(expr, "positive")
+    if not isinstance(limits, tuple) or limits == (-sp.oo, sp.oo):
+        return expr if expr.is_real else _stand_in(expr, "real")
+    low, high = (_unconstrained(domain.unify(end), domain) for end in limits)
+    return low + t if high == sp.oo else high - t if low == -sp.oo else (low + high * t) / (1 + t)
+
+
+@lru_cache(maxsize=1024)
+def _stand_in(expr: sp.Expr, fact: str) -> sp.Dummy:
+    """Return a symbol of which only ``fact`` is known: the same one each time, as SymPy caches."""
+    return sp.Dummy(**{fact: True})
 
 
 def differentiated(expr: sp.Basic) -> sp.Basic:
     """Carry out the derivatives in an expression, and nothing else."""
     if isinstance(expr, Gradient):
-        function, vector = expr.args
-        if function.is_Matrix:
-            return function.doit().diff(vector)
-        # Term by term, because SymPy gives 0 for the gradient of a sum of traces and numbers.
-        slopes = [t.doit().diff(vector) for t in sp.Add.make_args(function) if t.has(vector)]
-        return sum(slopes, sp.ZeroMatrix(*vector.shape))
+        return matrices.gradient(*expr.args)
     return expr.replace(
         lambda node: isinstance(node, sp.Derivative), lambda d: d.expr.diff(*d.variable_count)
     )
 
 
 def _vanishes(expr: sp.Expr) -> bool:
-    if expr == 0 or (expr := sp.expand_mul(expr)) == 0:
+    if expr == 0:
         return True
-    return bool(sp.expand(sp.together(expr).as_numer_denom()[0]) == 0)
+    lowest = _lowest_terms(expr)
+    if lowest == 0 or (lowest is not None and _is_rational(expr)):
+        return bool(lowest == 0)
+    # Slower, but it knows that parts such as exp(a + b) and exp(a) are related.
+    return sp.expand_mul(expr) == 0 or sp.expand(sp.together(expr).as_numer_denom()[0]) == 0
 
 
-def _matrix_vanishes(gap: sp.MatrixExpr) -> bool:
-    gap = gap.doit().expand().doit()
-    if gap.shape == (1, 1):  # a number is its own transpose
-        gap = sp.MatAdd(*_terms(gap), *(term.T for term in _terms(gap))).doit()
-    return bool(gap.is_ZeroMatrix)
+def _lowest_terms(expr: sp.Expr) -> sp.Expr | None:
+    """Do a quick ``sp.cancel`` that takes the parts for unrelated symbols, or give None."""
+    below = [p for p in expr.atoms(sp.Pow) if p.base.is_Add and p.exp.is_Integer and p.exp < 0]
+    degree, width = -sum(int(p.exp) for p in below), len(set().union(*map(_parts, below)))
+    if degree > HIGH_POWER or math.comb(degree + width, width) > MOST_PRODUCTS:
+        return None  # the common denominator would be too long
+    parts = list(sp.ordered(_parts(expr)))
+    field, *symbols = sp.field(sp.symbols(f"x:{len(parts)}"), sp.ZZ)
+
+    def fraction(node: Any) -> Any:
+        if node in parts:
+            return symbols[parts.index(node)]
+        if node.is_Rational:
+            return field(node.p) / node.q
+        if node.is_Pow:
+            return fraction(node.base) ** int(node.exp)
+        return (sum if node.is_Add else math.prod)(map(fraction, node.args))
+
+    with suppress(ZeroDivisionError, HeuristicGCDFailed):
+        return fraction(expr).as_expr(*parts)
+    return None
+
+
+def _is_rational(expr: sp.Expr) -> bool:
+    """Say whether the parts are indeed unrelated, so that nothing more can cancel."""
+    return all(
+        isinstance(p, sp.Symbol | sp.Indexed | Total) and p == p.expand() for p in _parts(expr)
+    )
+
+
+def _parts(expr: Any) -> set[sp.Expr]:
+    """Return what an expression is built from by adding, multiplying and dividing."""
+    if (
+        expr.is_Add
+        or expr.is_Mul
+        or (expr.is_Pow and expr.exp.is_Integer and abs(expr.exp) <= HIGH_POWER)
+    ):
+        return set().union(*map(_parts, expr.args))
+    return set() if expr.is_Rational else {expr}
 
 
 def _matrix_multiple(a: sp.Eq, b: sp.Eq, unknowns: sp.Tuple) -> bool:
@@ -136,21 +187,13 @@ def _matrix_multiple(a: sp.Eq, b: sp.Eq, unknowns: sp.Tuple) -> bool:
         return False
     f, g = (g, f) if f.has(sp.Inverse) else (f, g)
     inverted = [m.arg for m in g.atoms(sp.Inverse) if m.cols == g.rows and not m.has(*unknowns)]
-    for multiple in (g, *(matrix * g for matrix in inverted)):
-        ratios = {old / new for old in _scalars(f) for new in _scalars(multiple)}
-        if any(
-            r != 0 and not r.has(*unknowns) and _matrix_vanishes(f - r * multiple) for r in ratios
-        ):
-            return True
+    old = matrices.terms(f)
+    for new in map(matrices.terms, (g, *(matrix * g for matrix in inverted))):
+        if old and old.keys() == new.keys():
+            ratio, *others = (old[factors] / new[factors] for factors in old)
+            if not ratio.has(*unknowns) and all(_vanishes(ratio - other) for other in others):
+                return True
     return False
-
-
-def _terms(matrix: sp.MatrixExpr) -> tuple[sp.MatrixExpr, ...]:
-    return matrix.args if isinstance(matrix, sp.MatAdd) else (matrix,)
-
-
-def _scalars(matrix: sp.MatrixExpr) -> set[sp.Expr]:
-    return {term.as_coeff_mmul()[0] for term in _terms(matrix.expand().doit())}
 
 
 def _normal(expr: Any, domain: Domain) -> sp.Expr:
@@ -168,7 +211,7 @@ def _normal(expr: Any, domain: Domain) -> sp.Expr:
 def _total(summand: sp.Expr, limits: Any) -> sp.Expr:
     for index, low, high in limits:
         terms = []
-        for term in sp.Add.make_args(sp.expand(summand, log=False)):
+        for term in _multiplied_out(summand, index):
             constant, varying = term.as_independent(index, as_Add=False)
             # Naming the index by its depth makes a sum over i and a sum over j the same.
             standard = sp.Symbol(f"index {varying.count(Total)}", integer=True)
@@ -176,6 +219,18 @@ def _total(summand: sp.Expr, limits: Any) -> sp.Expr:
             terms.append(constant * (high - low + 1 if varying == 1 else total))
         summand = sp.Add(*terms)
     return summand
+
+
+def _multiplied_out(summand: sp.Expr, index: sp.Symbol) -> list[sp.Expr]:
+    """Return a summand's terms. In a polynomial, a constant made of other sums is left whole."""
+    masks = {}
+    if summand.has(Total) and summand.is_polynomial(
+        *(x for x in summand.atoms(sp.Indexed) if x.has(index))
+    ):
+        nodes = sp.preorder_traversal(summand)
+        masks = {n: _stand_in(n, "real") for n in nodes if n.has(Total) and not n.has(index)}
+    terms = sp.Add.make_args(sp.expand(summand.xreplace(masks), log=False))
+    return [term.xreplace({mask: node for node, mask in masks.items()}) for term in terms]
 
 
 def _log(argument: sp.Expr, domain: Domain) -> sp.Expr:
@@ -201,12 +256,13 @@ def _proportional(f: sp.Expr, g: sp.Expr, unknowns: sp.Tuple, domain: Domain) ->
     """Say whether f/g is a factor that no value of the unknowns can make zero or infinite."""
     if f == 0 or g == 0:
         return False
-    ratio = sp.cancel(f / g)
+    ratio = (_is_rational(f / g) and _lowest_terms(f / g)) or sp.cancel(f / g)
     if not ratio.has(*unknowns):
         return True
+    if not all(_never_zero(side, unknowns, domain) for side in ratio.as_numer_denom()):
+        return False
     # Any two equations without solutions are alike, which is no reason to pass from one to another.
-    solvable = not _never_zero(sp.together(f).as_numer_denom()[0], unknowns, domain)
-    return solvable and all(_never_zero(side, unknowns, domain) for side in ratio.as_numer_denom())
+    return not _never_zero(sp.together(f).as_numer_denom()[0], unknowns, domain)
 
 
 def _never_zero(expr: sp.Expr, unknowns: sp.Tuple, domain: Domain) -> bool:

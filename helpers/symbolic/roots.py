@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import dropwhile, pairwise
 from typing import Any
 
@@ -11,19 +11,17 @@ import sympy as sp
 from mpmath import mp, mpf
 
 from .domain import has_high_power, is_unwieldy
-from .evaluate import Key, Point, Values
+from .evaluate import Key, Point, Values, tolerance
 
 NEWTON_STEPS = 25
 
 
-def residuals(equations: sp.Tuple, point: Point, at: Values) -> np.ndarray:
+def residuals(equations: sp.Tuple, point: Point) -> np.ndarray:
     """Return left side minus right side, for every entry of every equation."""
-    return np.concatenate(
-        [np.ravel(point.value(eq.lhs, at) - point.value(eq.rhs, at)) for eq in equations]
-    )
+    return np.concatenate([np.ravel(point.value(eq.lhs) - point.value(eq.rhs)) for eq in equations])
 
 
-def solves(equations: sp.Tuple, point: Point, root: Values, rounded: bool = False) -> bool:
+def solves(equations: sp.Tuple, root: Point, rounded: bool = False) -> bool:
     """Say whether the residuals vanish, judged against their size nearby so units don't matter.
 
     With ``rounded``, a Python float is involved, and the root is good to its 15 digits only.
@@ -31,19 +29,19 @@ def solves(equations: sp.Tuple, point: Point, root: Values, rounded: bool = Fals
     for direction in (1, -1):  # the root of sqrt(1 − x) has neighbours on one side only
         nearby = {
             key: value + direction * (abs(value) or 1) * mp.sqrt(2 + place) / 10**8
-            for place, (key, value) in enumerate(root.items())
+            for place, (key, value) in enumerate(root.fixed.items())
         }
         with suppress(ArithmeticError):
-            here, there = (abs(residuals(equations, point, at)) for at in (root, nearby))
-            vanish = all(here <= there * (1e-5 if rounded else mp.eps**0.25))
-            return vanish and not divides_by_zero(equations, point, root)
+            here, there = (abs(residuals(equations, at)) for at in (root, root.moved(nearby)))
+            vanish = all(here <= there * (1e-5 if rounded else tolerance(0.25)))
+            return vanish and not divides_by_zero(equations, root)
     return False
 
 
-def divides_by_zero(equations: sp.Tuple, point: Point, root: Values) -> bool:
+def divides_by_zero(equations: sp.Tuple, root: Point) -> bool:
     """Say whether a denominator vanishes at a root, which rounding would otherwise hide."""
     below = {p.base for p in equations.atoms(sp.Pow) if p.exp.is_negative and p.base.is_Add}
-    return any(solves(zero_of(base), point, root) for base in below if not base.has(sp.Indexed))
+    return any(solves(zero_of(base), root) for base in below if not base.has(sp.Indexed))
 
 
 def zero_of(expr: sp.Basic) -> sp.Tuple:
@@ -62,20 +60,22 @@ def _is_single(equations: sp.Tuple, unknowns: sp.Tuple) -> bool:
 
 
 def roots(
-    equations: sp.Tuple, unknowns: sp.Tuple, point: Point, near: Iterable[Values] = ()
-) -> list[Values]:
+    equations: sp.Tuple, unknowns: sp.Tuple, point: Point, near: Iterable[Point] = ()
+) -> list[Point]:
     """Return solutions within the ranges. A search looks closely at the values in ``near``."""
-    keys = [key for unknown in unknowns for key in point.keys(unknown, {})]
+    keys = [key for unknown in unknowns for key in point.keys(unknown)]
     if is_polynomial(equations, unknowns):
-        values = [point.value(c, {}) for c in _coefficients(equations[0], unknowns[0])]
+        values = [point.value(c) for c in _coefficients(equations[0], unknowns[0])]
         found = [{keys[0]: root} for root in _real_roots(values)]
     elif not _is_single(equations, unknowns):
         far = 1000 if point.trial % 2 else 1  # Newton finds a distant root from a distant start
-        found = list(_newton(equations, point, {key: far * point.entry(key, {}) for key in keys}))
+        found = list(_newton(equations, point, {key: far * point.entry(key) for key in keys}))
     else:
-        known = [root[keys[0]] for root in near]
+        known = [root.entry(keys[0]) for root in near]
         found = [{keys[0]: root} for root in _crossings(equations, point, keys[0], known)]
-    return [root for root in found if solves(equations, point, root) and point.allows(root)]
+    return [
+        root for root in map(point.moved, found) if solves(equations, root) and root.is_allowed()
+    ]
 
 
 @lru_cache(maxsize=8)
@@ -102,13 +102,14 @@ def _real_roots(coefficients: list[Any]) -> list[Any]:
         found = mp.polyroots(coefficients, maxsteps=1000, extraprec=4 * mp.prec, cleanup=False)
     except mp.NoConvergence as error:
         raise ArithmeticError("its roots could not be found") from error
-    real = [root.real for root in found if abs(root.imag) <= abs(root) * mp.eps**0.5]
+    real = [root.real for root in found if abs(root.imag) <= abs(root) * tolerance(0.5)]
     return sorted(real) + [mpf(0)] * (coefficients[-1] == 0)
 
 
 def _crossings(equations: sp.Tuple, point: Point, key: Key, known: list[Any]) -> Iterator[Any]:
     """Yield a root wherever the residual changes sign along a grid over the whole range."""
-    low, high = point.bounds(key[0], {})
+    limits = point.domain.limits(key[0])
+    low, high = point.ends(limits[0], limits[-1])
     spread = [mpf(2) ** k for k in (-40, -20, -10, *np.arange(-6, 6.5, 0.5), 10, 20, 40)]
     if mp.isfinite(low) and mp.isfinite(high):
         grid = [(low + high * t) / (1 + t) for t in spread]
@@ -119,7 +120,7 @@ def _crossings(equations: sp.Tuple, point: Point, key: Key, known: list[Any]) ->
     grid += [root + side * (abs(root) or 1) / 10**9 for root in known for side in (-1, 1)]
 
     def gap(value: Any) -> Any:
-        return residuals(equations, point, {key: value})[0]
+        return residuals(equations, point.moved({key: value}))[0]
 
     yield mpf(0)  # where a factor such as sqrt(x) vanishes without changing sign
     heights = []
@@ -142,14 +143,13 @@ def _newton(equations: sp.Tuple, point: Point, at: Values) -> Iterator[Values]:
     """Yield the solution that Gauss–Newton reaches, if any."""
     with suppress(ArithmeticError):
         for _ in range(NEWTON_STEPS):
-            slopes = np.array(
-                [point.slope(lambda v: residuals(equations, point, v), key, at) for key in at]
-            )
+            here = point.moved(at)
+            slopes = np.array([here.slope(partial(residuals, equations), key) for key in at])
             gram = mp.matrix((slopes @ slopes.T).tolist())
             # A trace of damping lets a system that has lost an equation reach one of its solutions.
-            gram += mp.eye(len(at)) * mp.mnorm(gram, 1) * mp.eps**0.7
-            move = mp.lu_solve(gram, list(slopes @ residuals(equations, point, at)))
-            close = mp.eps**0.5
+            gram += mp.eye(len(at)) * mp.mnorm(gram, 1) * tolerance(0.7)
+            move = mp.lu_solve(gram, list(slopes @ residuals(equations, here)))
+            close = tolerance(0.5)
             at = {
                 key: mp.chop(value - change, abs(value) * close)
                 for (key, value), change in zip(at.items(), move, strict=True)

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from .compare import is_equation, several
-from .domain import Domain, name_of
+from .domain import Domain, is_equation, name_of, several
 from .typeset import latex
 
 PROVED = "proved by SymPy"

@@ -108,14 +108,12 @@ class Textbook(LatexPrinter):
             above.remove(sp.sqrt(2))
             bottom, roots = bottom / 2, [sp.S(2), *roots]
         numerator, denominator = ([n] if n != 1 else [] for n in (top, bottom))
-        under = self._product(denominator + below)
+        under = self._product(denominator + below, alone=not roots)
         if roots:
             under = rf"{under} \sqrt{{{self._product(roots, alone=True)}}}".strip()
         sign = "-" if number < 0 else ""
         if not under:
             return sign + (self._product(numerator + above) or "1")
-        if not roots:
-            under = self._product(denominator + below, alone=True)
         simple = all(_place(factor) < 5 for factor in below)
         after = [f for f in above if _place(f) >= (6 if simple else 8)]
         over = self._product(numerator + [f for f in above if f not in after], alone=True) or "1"

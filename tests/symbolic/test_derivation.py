@@ -9,6 +9,7 @@ sigma2, RSS = sp.symbols("sigma2 RSS", positive=True)
 n, k, i = sp.symbols("n k i", integer=True, positive=True)
 X, Y = sp.IndexedBase("x"), sp.IndexedBase("y")
 M = sp.MatrixSymbol("X", n, k)
+A, w = sp.MatrixSymbol("A", k, k), sp.MatrixSymbol("w", k, 1)
 TOTAL = sp.Sum(X[i], (i, 1, n))
 
 
@@ -29,6 +30,34 @@ def test_a_huge_power_is_not_multiplied_out():
     four = x + y + a + b
     d = Derivation(four**60).step(four**58 * sp.expand(four**2))
     assert d.lines[-1].mark == "confirmed numerically"
+
+
+def test_many_fractions_are_not_put_over_one_denominator():
+    total = sum(1 / (a * j + b * j**2 + x + y / j) ** 2 for j in range(1, 9))
+    assert Derivation(total * (p + 1)).step(total * p + total).lines[-1].mark == "proved by SymPy"
+
+
+def test_a_true_step_whose_matrix_is_all_rounding_error():
+    hat = M * (M.T * M).I * M.T
+    d = Derivation(sp.MatMul(sp.Identity(n) - hat, M)).step(sp.ZeroMatrix(n, k))
+    assert d.lines[-1].mark == "proved by SymPy"
+
+
+@pytest.mark.parametrize(
+    ("function", "by", "slope"),
+    [
+        (w.T * A * w, w, (A + A.T) * w),
+        (A * w, w, A.T),
+        (sp.Trace(w.T * A * w) / a + b, w, (A + A.T) * w / a),
+        (sp.Trace(w * w.T), w, 2 * w),
+        (a**2 * A, a, 2 * a * A),
+        (sp.Matrix([a**2, a]), a, sp.Matrix([2 * a, 1])),
+    ],
+)
+def test_derivatives_of_matrices_are_proved(function, by, slope):
+    assert Derivation(function).differentiate(by, slope).lines[-1].mark == "proved by SymPy"
+    with pytest.raises(FalseStep):
+        Derivation(function).differentiate(by, 2 * slope)
 
 
 def test_the_log_of_any_density():
@@ -85,6 +114,10 @@ def test_false_signs(expr):
         ((p - 0.5) ** 2, "> 0", "p = 0.5"),
         (sp.Symbol("x", nonnegative=True), "> 0", "x = 0"),
         ((x - 1) * (x - 1.01), ">= 0", "x = 1.005"),
+        (abs(x), "> 0", "x = 0"),
+        (abs(3 * x - 1), "> 0", "x = 0.333333"),
+        (sp.exp(x) - 1 - x, "> 0", "x = 0"),
+        (sp.log(RSS) - RSS + 1, "< 0", "RSS = 1"),
     ],
 )
 def test_a_sign_that_fails_only_at_or_between_zeros(expr, relation, place):
@@ -98,6 +131,10 @@ def test_a_sign_that_fails_only_at_or_between_zeros(expr, relation, place):
         1 - 1 / (1 + sp.exp(-x)),
         M.T * M,
         sp.exp(x) - x,
+        abs(x + 1) + x + 2,
+        1 / x**2,
+        sp.exp(RSS) - 1 - RSS,
+        sp.Sum((X[i] - TOTAL / n) ** 2, (i, 1, n)),
         (n - 2.5) ** 2,
         sp.diag(1, sp.exp(-200 - sigma2)),
     ],

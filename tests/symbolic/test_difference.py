@@ -30,6 +30,7 @@ bell = sp.exp(-((x - y) ** 2) / (2 * s)) / sp.sqrt(2 * sp.pi * s)
         (sp.Piecewise((x, x > 0), (-x, True)), abs(x)),
         (sp.Integral(bell, (x, -sp.oo, sp.oo)), 1),
         (sp.Inverse(A * B), B.I * A.I),
+        (sp.Sum(sp.Trace(sp.Identity(n)), (n, 1, 3)), 6),
         (A * A.I - sp.Identity(n), 0),
         ([x + x, y], [2 * x, y]),
         (sp.Eq(s, x / n), sp.Eq(n * s, x)),
