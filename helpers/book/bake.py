@@ -114,7 +114,7 @@ def _pack(frames: dict[tuple[int, ...], Frame]) -> str:
 
 def _shrink(png: str) -> str:
     """Redraw a PNG in 256 colours, which are plenty for a chart and take a third of the room."""
-    image = Image.open(BytesIO(b64decode(png))).convert("RGB")
+    image = Image.open(BytesIO(b64decode(png))).quantize(method=Image.Quantize.MAXCOVERAGE)
     out = BytesIO()
-    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(out, "PNG")
+    image.save(out, "PNG")
     return b64encode(out.getvalue()).decode("ascii")

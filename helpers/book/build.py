@@ -16,7 +16,7 @@ from helpers.course.execute import execute, read_notebook
 from helpers.live.panel import view_script
 
 CONTENTS = "index.html"
-KERNELS = min(os.cpu_count() or 1, 8)  # at once; each takes about 300 MB
+KERNELS = min(os.cpu_count() or 1, 4)  # at once; each takes about 300 MB
 
 _HERE = Path(__file__).parent
 

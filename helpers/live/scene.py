@@ -1,16 +1,19 @@
 """A figure as a pure function from control values to pictures."""
 
 import threading
+import zlib
+from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from io import BytesIO
 from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
+from PIL import Image
 
 from helpers.live.controls import Control
 from helpers.live.dragging import Drag, Points
-from helpers.live.png import encode_png
 from helpers.live.svg import draw_layer
 
 PIXELS_PER_INCH = 114  # on the page; bitmaps have twice as many, for a high-density screen
@@ -67,7 +70,7 @@ class Scene:
         self._sentence(values)
         figure.set_dpi(2 * PIXELS_PER_INCH)
         fixed = self._draw_fixed()
-        self._background = encode_png(fixed.buffer_rgba())
+        self._background = _png(fixed)
         # The first still is drawn on top of these pixels. Few figures need a second.
         self._unused: RendererAgg | None = fixed
         # From here on the axes stand still, as the background does.
@@ -96,7 +99,7 @@ class Scene:
                     renderer = self._draw_fixed()
                 for artist in self.moving:
                     artist.draw(renderer)
-                return encode_png(renderer.buffer_rgba()), sentence
+                return _png(renderer), sentence
             finally:
                 self.figure.set_dpi(72)
 
@@ -138,3 +141,10 @@ class Scene:
     def _draw_fixed(self) -> RendererAgg:
         self._canvas.draw()
         return self._canvas.get_renderer()
+
+
+def _png(renderer: RendererAgg) -> str:
+    pixels, out = renderer.buffer_rgba(), BytesIO()
+    image = Image.frombuffer("RGBA", pixels.shape[1::-1], pixels).convert("RGB")
+    image.save(out, "PNG", compress_type=zlib.Z_RLE)  # a chart is mostly runs of one colour
+    return b64encode(out.getvalue()).decode("ascii")

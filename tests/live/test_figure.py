@@ -15,7 +15,6 @@ from PIL import Image
 
 from helpers import LiveFigure, Slider, canvas
 from helpers.live import label
-from helpers.live.png import encode_png
 from tests.plotting.checks import check_figure
 
 
@@ -139,14 +138,6 @@ def test_the_documented_figure():
     live = eval(last, names)
     check_figure(live)
     assert live.frame(rate=2).sentence == "At rate 2.0, the mean wait is 0.50."
-
-
-@pytest.mark.parametrize("height", [1, 16, 45])
-def test_a_png_holds_every_pixel_and_is_opaque(height):
-    pixels = np.random.default_rng(0).integers(256, size=(height, 7, 4), dtype=np.uint8)
-    read = np.array(Image.open(BytesIO(b64decode(encode_png(pixels.data)))))
-    assert np.array_equal(read[..., :3], pixels[..., :3])
-    assert (read[..., 3] == 255).all()
 
 
 def test_a_later_still_is_the_same_as_the_first():
