@@ -11,6 +11,7 @@ from helpers.fitting.coin import CoinFit, coin_loglik, fit_coin
 from helpers.fitting.result import critical_value
 from helpers.live import Drag, LiveFigure, Slider, canvas, label
 from helpers.plotting import style
+from helpers.plotting.placing import place_dot
 from helpers.plotting.style import fixed, number
 
 Z = critical_value(0.95)
@@ -67,8 +68,7 @@ def p_slider(heads: int = 7, tosses: int = 10, fair: float | None = None) -> Liv
         stem.set_data([p, p], [0, np.exp(here - peak)])
         dot.set_data([p], [np.exp(here - peak)])
         log_hill.set_data(grid, np.maximum(curve, 3 * floor))
-        # Below the axis, the dot waits at the edge as an arrow.
-        log_dot.set(data=([p], [max(here, floor)]), marker="o" if here >= floor else "v")
+        place_dot(log_dot, p, here, floor)
         tangent.set_visible(here >= floor)
         if here >= floor:
             reach = 0.2 / math.hypot(1 / (high - low), 0.75 * slope / floor)

@@ -12,11 +12,11 @@ from helpers.fitting.linear import fit_line
 from helpers.live import Drag, LiveFigure, Slider, Toggle, canvas, label
 from helpers.live.axes import has_chinese
 from helpers.plotting import style
+from helpers.plotting.contours import SHADED
 from helpers.plotting.framing import drawn_rows, padded
 from helpers.plotting.regression.bowl import Bowl, stopping_distances
 from helpers.plotting.regression.drawing import (
     MOST_SQUARES,
-    SHADED,
     Squares,
     draw_best,
     map_axes,

@@ -3,20 +3,20 @@
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.patches import PathPatch, Polygon
+from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
 
 from helpers.fitting.inputs import Floats
 from helpers.live import Slider, label
 from helpers.plotting import style
+from helpers.plotting.contours import NAME, shade_rings
 from helpers.plotting.framing import drawn_rows, padded
 from helpers.plotting.regression.bowl import Bowl
 from helpers.plotting.style import number
 
 MOST_SQUARES = 150
 LAYERS = 5
-SHADED: style.Style = {"fc": (style.LIKELIHOOD, 0.1), "ec": (style.LIKELIHOOD, 0.8), "lw": 0.8}
 
 
 class Squares:
@@ -58,34 +58,15 @@ def map_axes(ax: Axes, a: Slider, b: Slider, b_name: str) -> Text:
 def shade_contours(ax: Axes, bowl: Bowl, unit: float) -> None:
     """Draw contours at round falls of ℓ from its peak, or at round RSS for a perfect fit."""
     per_level = 2 * bowl.fit.sigma2 or 1.0
-    look: style.Style = {"color": style.LIKELIHOOD, "fontsize": 8.5, "bbox": style.BACKING}
     key = "contours:\nℓ − peak" if bowl.fit.rss else "contours: RSS"
     at, side = (0.97, "right") if bowl.x_mean >= 0 else (0.03, "left")  # off the ridge
-    ax.text(at, 0.98, key, ha=side, va="top", transform=ax.transAxes, **look)
-    panel = np.array(ax.bbox.size) * 72 / ax.figure.dpi  # names are placed in points from the peak
-    scale = panel / [np.ptp(ax.get_xlim()), np.ptp(ax.get_ylim())]
-    taken = [(np.zeros(2), np.full(2, 6.0))]  # the middle and half-size of the star, then the names
-    aim = panel * [0.12 if bowl.x_mean >= 0 else -0.12, -0.4]
+    ax.text(at, 0.98, key, ha=side, va="top", transform=ax.transAxes, **NAME)
+    rings = []
     for share in 0.08, 0.4, 1.1, 4, 12:
         level = float(f"{share * bowl.fit.n * unit**2 / per_level:.0e}")
-        ring = bowl.contours(level * per_level)[:, 0, :-1].T
-        ax.add_artist(Polygon(ring, **SHADED))
-        # Its name lies along it, on its lower flank, where the rings have room between them.
-        text = number(-level if bowl.fit.rss else level, 1)
-        places = (ring - bowl.best) * scale
-        angles = np.arctan2(*np.gradient(places, axis=0).T[::-1])
-        lean = np.abs([np.cos(angles), np.sin(angles)]).T
-        sizes = 3.1 * len(text) * lean + 4.5 * lean[:, ::-1]
-        free = (np.abs(places) + sizes < panel / 2).all(axis=1)
-        for middle, size in taken:
-            free &= (np.abs(places - middle) > sizes + size).any(axis=1)
-        if free.any():
-            k = np.where(free, np.hypot(*(places - aim).T), np.inf).argmin()
-            taken.append((places[k], sizes[k]))
-            upright = (np.degrees(angles[k]) + 90) % 180 - 90
-            ax.text(
-                ring[k, 0], ring[k, 1], text, ha="center", va="center", rotation=upright, **look
-            )
+        name = number(-level if bowl.fit.rss else level, 1)
+        rings.append((bowl.contours(level * per_level)[:, 0, :-1].T, name))
+    shade_rings(ax, rings, bowl.best, aim=(0.62 if bowl.x_mean >= 0 else 0.38, 0.1))
 
 
 def draw_best(data: Axes, parameters: Axes, bowl: Bowl) -> list[Artist]:

@@ -1,7 +1,5 @@
 """What the noise model does: it scores each point, sets the scale of ℓ, and trusts outliers."""
 
-import math
-
 import numpy as np
 from matplotlib.patches import PathPatch, Polygon
 from matplotlib.path import Path
@@ -11,9 +9,11 @@ from helpers.fitting.linear import fit_line
 from helpers.fitting.normal import gaussian_loglik
 from helpers.live import LiveFigure, Points, Slider, canvas, label
 from helpers.plotting import style
+from helpers.plotting.contours import SHADED
 from helpers.plotting.marks import segments
+from helpers.plotting.placing import margin_names, stack
 from helpers.plotting.regression.bowl import Bowl, stopping_distances
-from helpers.plotting.regression.drawing import SHADED, outlines
+from helpers.plotting.regression.drawing import outlines
 from helpers.plotting.style import fixed, number
 
 
@@ -123,13 +123,13 @@ def drag_a_point() -> LiveFigure:
     title = label(ax, "x", "y")
     ax.set(xlim=ends, ylim=(0, 10))
     (stems,) = ax.plot([], [], color=style.BEST, linewidth=0.8)
-    (without,) = ax.plot([], [], color=style.MUTED, linewidth=1.2)
+    grey: style.Style = {"color": style.MUTED, "linewidth": 1.2}
+    (without,) = ax.plot([], [], **grey)
     (line,) = ax.plot([], [], **style.BEST_LINE)
     (centre,) = ax.plot([], [], "+", color=style.BEST, markersize=16, mew=2)
     (dots,) = ax.plot([], [], **style.DATA_DOTS | {"markersize": 7}, clip_on=False)
     (ring,) = ax.plot([], [], "o", color=style.GUESS, ms=14, mfc="none", mew=2, clip_on=False)
-    name = ax.text(10.15, 0, "best fit", color=style.BEST, va="center")
-    other_name = ax.text(10.15, 0, "without the\nringed point", color=style.MUTED, va="center")
+    names = margin_names(ax, {"best fit": style.BEST_LINE, "without the\nringed point": grey})
 
     def update(points: Floats) -> str:
         x, y = points
@@ -137,7 +137,7 @@ def drag_a_point() -> LiveFigure:
         ring.set_data(x[-1:], y[-1:])
         centre.set_data([x.mean()], [y.mean()])
         spread_out = bool(np.ptp(x[:-1]) > 1e-6)
-        for artist in stems, without, line, name, other_name, title:
+        for artist in stems, without, line, *names, title:
             artist.set_visible(spread_out)
         if not spread_out:
             return "The 8 plain points share one x, so they fix no slope. Move one sideways."
@@ -145,11 +145,7 @@ def drag_a_point() -> LiveFigure:
         line.set_data(ends, fit.a * ends + fit.b)
         without.set_data(ends, rest.a * ends + rest.b)
         stems.set_data(segments(x, x), segments(y, fit.fitted))
-        # The two names keep their order, and a gap, however close the lines end.
-        at, other_at = np.clip([10 * fit.a + fit.b, 10 * rest.a + rest.b], 0.6, 9.4)
-        push = math.copysign(max(1.4 - abs(at - other_at), 0) / 2, at - other_at)
-        name.set_y(at + push)
-        other_name.set_y(other_at - push)
+        stack(ax, names, [10 * fit.a + fit.b, 10 * rest.a + rest.b], lines=2)
         title.set_text(f"slope = {fixed(fit.a)},  intercept = {fixed(fit.b)}")
         return (
             f"The best line has slope {fixed(fit.a)} and passes through the mean point "
@@ -157,5 +153,5 @@ def drag_a_point() -> LiveFigure:
             f"Without the ringed point, the slope would be {fixed(rest.a)}."
         )
 
-    moving = [stems, without, line, centre, dots, ring, name, other_name, title]
+    moving = [stems, without, line, centre, dots, ring, *names, title]
     return LiveFigure(figure, update, moving, points=Points(ax, x, y))
