@@ -77,6 +77,7 @@ def four_paths() -> LiveFigure:
     chart.set(xlim=(0, most), xticks=range(0, most + 1, 2))
     _powers_of_ten(chart, every=4)
     chart.axhline(math.log10(_ARRIVED), **style.GUIDE_LINE)
+    chart.text(0.15, -7.6, "finish", color=style.MUTED, fontsize=9)
     trails, starts, curves, names = [], [], [], []
     for ax, (name, look) in zip(maps, _METHODS.items(), strict=True):
         shade_valley(ax)
@@ -112,7 +113,7 @@ def four_paths() -> LiveFigure:
             shown = heights[i, : 1 + np.sum(distances[i] > _ARRIVED)]
             curves[i].set_data(np.arange(len(shown)), shown)
             names[i].set_x(step + 0.25)
-        stack(chart, names, heights[:, -1])
+        stack(chart, names, heights[:, -1].clip(min=-5.6))  # clear of the finishing line
         standings = ", ".join(
             f"{name} {_distance(far)}" for name, far in zip(_METHODS, distances[:, -1], strict=True)
         )
