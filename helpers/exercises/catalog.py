@@ -29,7 +29,8 @@ class Exercise:
             self.verdict = result.verdict
         return result
 
-    def hint(self) -> Note:
+    # Both ignore an answer, so that changing only the word `check` in a cell is enough.
+    def hint(self, *_answer: Any) -> Note:
         """Show one more hint. Earlier ones stay, since running a cell again wipes its output."""
         hints = self.problem.hints
         self._hints_shown = min(self._hints_shown + 1, len(hints))
@@ -43,7 +44,7 @@ class Exercise:
             shown.append("There are no more hints; `.solution()` shows the working.")
         return Note("\n\n".join(shown))
 
-    def solution(self) -> Note:
+    def solution(self, *_answer: Any) -> Note:
         """Show the worked solution."""
         return Note(f"**Solution: {self.problem.title}**\n\n{self.problem.solution}")
 

@@ -86,4 +86,6 @@ class Expression(Problem):
             )
         if found is symbolic.compare.UNCHECKABLE:
             return wrong("That formula cannot be evaluated. Write it with standard functions.")
-        return wrong(f"{shorten(found.describe('the answer', 'yours'), 400)} {NEXT_STEP}")
+        missing = " or ".join(sorted(_names(right) - _names(formula)))
+        lacks = f"Your formula has no {missing} in it. " if missing else ""
+        return wrong(f"{lacks}{shorten(found.describe('the answer', 'yours'), 400)} {NEXT_STEP}")

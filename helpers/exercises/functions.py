@@ -164,7 +164,7 @@ class Function(Problem):
         if call.value is None:
             if call.printed:
                 return "prints, but returns nothing. Use return in place of print."
-            return "returns nothing. Does every path through it end in a return?"
+            return "returns nothing. Put return before the result, on every path through it."
         ours = _parts(expected, expected)
         try:
             theirs = _parts(call.value, expected)

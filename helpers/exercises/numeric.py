@@ -141,8 +141,8 @@ class Array(Problem):
             i for i in np.ndindex(right.shape) if not self._agrees(values.item(i), right.item(i))
         ]
         return (
-            f"You have {right.size - len(misses)} of the {right.size} entries. The first that is "
-            f"wrong is at index {list(misses[0])}, counting from 0. {NEXT_STEP}"
+            f"Right entries: {right.size - len(misses)} of {right.size}. The first that is wrong "
+            f"is at index {list(misses[0])}, counting from 0. {NEXT_STEP}"
         )
 
 

@@ -24,7 +24,7 @@ def _real(entry: Any) -> float:
     if isinstance(entry, str | bytes):
         raise Unreadable("text in quotes")
     if isinstance(entry, bool | np.bool_):
-        raise Unreadable("True or False")
+        raise Unreadable("True or False (.sum() counts how many in an array are True)")
     if entry is None:
         raise Unreadable("None, which is what print and a function without a return give")
     if callable(entry) and not hasattr(entry, "free_symbols"):

@@ -7,6 +7,7 @@ domain      What each symbol stands for, and its range
 compare     The tests at sample points. `evaluate` gives them values, and `roots` solutions
 prove       The proofs. `matrices` multiplies out and differentiates matrix formulas for them
 table       The lines as Markdown and as text. `typeset` gives their LaTeX
+letters     The notice for a cell that overwrites a letter
 """
 
 from .compare import Difference, difference

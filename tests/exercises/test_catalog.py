@@ -72,3 +72,8 @@ def test_the_example_in_the_docs_becomes_an_exercise(tmp_path, monkeypatch):
     assert rate.check(3.67).correct
     assert rate.check(rate.problem.second_route()).correct
     assert rate.check(11).message == rate.problem.mistakes[0][1]
+
+
+def test_changing_only_the_word_check_gives_a_hint_or_the_solution():
+    assert "Hint 1" in exercise("coin.loglik").hint(len).text
+    assert "Solution" in exercise("coin.score").solution(8).text

@@ -92,3 +92,9 @@ def test_an_answer_may_be_an_equation_a_pair_or_a_sum():
     mean = make(Expression, lambda m: sp.Sum(x[i], (i, 1, m)) / m, symbols={"m": {"integer": True}})
     assert mean.judge(sp.Sum(x[j] / m, (j, 1, m))).correct
     assert "At m = " in mean.judge(sp.Sum(x[j], (j, 1, m))).message
+
+
+def test_a_formula_that_lacks_a_symbol_is_told_which():
+    theta, total = sp.symbols("theta T", positive=True)
+    result = exercise("likelihood.waits").check(10 * sp.log(theta) - theta * total)
+    assert result.message.startswith("Your formula has no n in it.")
