@@ -58,8 +58,11 @@ class CoinFit(Fit):
             inside, outside = (p, outside) if fall < drop else (inside, p)
         return inside
 
+    def _kind(self) -> str:
+        return "likelihood"
+
     def _title(self) -> str:
-        return f"Coin fit to {self.heads} heads in {self.tosses} tosses"
+        return f"Coin fit to {self.heads:,} heads in {self.tosses:,} tosses"
 
     def _notes(self) -> list[str]:
         if 0 < self.p < 1:
@@ -73,8 +76,8 @@ def fit_coin(heads: int, tosses: int) -> CoinFit:
 
     >>> fit_coin(7, 10)
     Coin fit to 7 heads in 10 tosses
-       estimate  std. error    95% interval
-    p     0.700       0.145  0.393 to 0.915
+       estimate  std. error  95% likelihood interval
+    p     0.700       0.145           0.393 to 0.915
     log-likelihood = -1.3212, AIC = 4.6423
     """
     k, n = as_whole(heads, "heads"), as_whole(tosses, "tosses", minimum=1)

@@ -19,11 +19,11 @@ MIN_DF = 5  # residual degrees of freedom, below which the tests are not run
 FEW_DF = 20  # and below which they find only gross faults
 
 _ALL_CLEAR = {
-    "curvature": "No bend is left in the residuals.",
-    "unequal spread": "The scatter is about the same throughout.",
+    "curvature": "No clear bend was found in the residuals.",
+    "unequal spread": "No clear change was found in the size of the scatter.",
     "outliers": "No row lies further from the fit than chance allows.",
     "high leverage": "No single row controls the fit.",
-    "correlation": "Neighbouring residuals look independent.",
+    "correlation": "No clear link was found between neighbouring residuals.",
 }
 
 

@@ -39,7 +39,7 @@ def fit_line(x: ArrayLike, y: ArrayLike, *, weights: ArrayLike | None = None) ->
 
     >>> fit_line([0, 1, 2, 3], [1, 3, 2, 6])
     Least-squares fit to 4 observations
-                   estimate  std. error     95% interval
+                   estimate  std. error   95% t interval
     b (intercept)      0.90        1.21    -4.32 to 6.12
     a (slope)         1.400       0.648  -1.388 to 4.188
     σ² = 1.05 (unbiased: 2.1), R² = 0.7

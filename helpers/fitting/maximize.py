@@ -124,7 +124,7 @@ class LikelihoodFit(Fit):
 
     def _table(self) -> list[list[str]]:
         intervals, reason = self._shown
-        return self._estimates(f"95% {'Wald' if reason else 'profile'} interval", intervals)
+        return self._estimates("Wald" if reason else "likelihood", intervals)
 
     def _notes(self) -> list[str]:
         notes = super()._notes()
@@ -175,8 +175,8 @@ def maximize_likelihood(
     ...     return 7 * np.log(p) + 3 * np.log(1 - p)
     >>> maximize_likelihood(loglik, [0.5], names=["p"])
     Maximum-likelihood fit
-       estimate  std. error  95% profile interval
-    p     0.700       0.145        0.393 to 0.915
+       estimate  std. error  95% likelihood interval
+    p     0.700       0.145           0.393 to 0.915
     log-likelihood = -6.1086, AIC = 14.217
     """
     if not 0 < np.size(start) <= MAX_PARAMETERS:

@@ -58,6 +58,9 @@ class NormalFit(Fit):
         variance = self.n * self.sigma2 / special.chdtri(self.df, [tail, 1 - tail])
         return np.array([super().interval(level)[0], variance])
 
+    def _kind(self) -> str:
+        return "exact"
+
     def _title(self) -> str:
         return f"Normal fit to {self.n} observations"
 

@@ -35,8 +35,8 @@ def standard_errors(root: Floats) -> Floats:
 class Fit(Report):
     """An immutable result of maximum likelihood.
 
-    Subclass it with the same decorator, and override `n_params`, `df`, `interval`, `_title`
-    and `_notes` where they differ.
+    Subclass it with the same decorator, and override `n_params`, `df`, `interval`, `_kind`,
+    `_title` and `_notes` where they differ.
 
     Attributes
     ----------
@@ -51,8 +51,8 @@ class Fit(Report):
     --------
     >>> Fit(coef=np.array([2.0]), names=("rate",), stderr=np.array([0.5]), loglik=-3.0, n=16)
     Maximum-likelihood fit to 16 observations
-          estimate  std. error    95% interval
-    rate     2.000       0.500  1.020 to 2.980
+          estimate  std. error  95% Wald interval
+    rate     2.000       0.500     1.020 to 2.980
     log-likelihood = -3, AIC = 8
     """
 
@@ -93,11 +93,15 @@ class Fit(Report):
         return "Maximum-likelihood fit" + (f" to {self.n} observations" if self.n else "")
 
     def _table(self) -> list[list[str]]:
-        return self._estimates("95% interval", self.interval())
+        return self._estimates(self._kind(), self.interval())
 
-    def _estimates(self, heading: str, intervals: ArrayLike) -> list[list[str]]:
+    def _kind(self) -> str:
+        """What the table calls the intervals."""
+        return "t" if math.isfinite(self.df) else "Wald"
+
+    def _estimates(self, kind: str, intervals: ArrayLike) -> list[list[str]]:
         columns = self.names, self.coef, np.atleast_1d(self.stderr), np.atleast_2d(intervals)
-        return [["", "estimate", "std. error", heading]] + [
+        return [["", "estimate", "std. error", f"95% {kind} interval"]] + [
             [name, *estimate_cells(value, error, *ends)]
             for name, value, error, ends in zip(*columns, strict=True)
         ]

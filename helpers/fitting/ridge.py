@@ -33,6 +33,9 @@ class RidgeFit(LinearFit):
         """The sum of the leverages: degree + 1 with no penalty, falling to 1 as it grows."""
         return self.n - self.df
 
+    def _kind(self) -> str:
+        return "posterior"
+
     def _title(self) -> str:
         return (
             f"Ridge fit to {self.n} observations, with penalty {number(self.penalty)} "
