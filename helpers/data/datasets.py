@@ -65,6 +65,19 @@ _ABOUT: dict[str, dict[str, Any]] = {
         "citation": "Stigler, S. M. (1977). Do robust estimators work with real data? "
         "Annals of Statistics 5, 1055–1098.",
     },
+    "ozone": {
+        "description": "Ozone and the weather in New York, each day from May to September 1973.",
+        "units": {
+            "temperature": "°F",
+            "ozone": "ppb",
+            "wind": "mph",
+            "month": "5 to 9",
+            "day": "1 to 31",
+        },
+        "citation": "Chambers, J. M., Cleveland, W. S., Kleiner, B. and Tukey, P. A. (1983). "
+        "Graphical Methods for Data Analysis. Wadsworth. The readings are those of the New York "
+        "State Department of Conservation and the National Weather Service.",
+    },
     "phones": {
         "description": "Telephone calls in Belgium each year from 1950 to 1973.",
         "units": {"year": "year", "calls": "millions"},
@@ -114,8 +127,8 @@ def load_dataset(name: str) -> pd.DataFrame:
     Parameters
     ----------
     name
-        One of anscombe, arbuthnot, cars, galton, longley, michelson, newcomb, phones, puromycin,
-        shuttle, stackloss and weldon.
+        One of anscombe, arbuthnot, cars, galton, longley, michelson, newcomb, ozone, phones,
+        puromycin, shuttle, stackloss and weldon.
 
     Returns
     -------

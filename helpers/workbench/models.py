@@ -14,7 +14,7 @@ from helpers.fitting.logistic import fit_logistic
 from helpers.fitting.robust import fit_robust
 from helpers.fitting.selection import cross_validate
 
-EXAMPLE = "cars"
+EXAMPLE = "ozone"
 HIGHEST_DEGREE = 10
 MODELS: dict[str, tuple[Callable[..., Any], dict[str, Any]]] = {
     "line": (fit_line, {}),

@@ -48,7 +48,7 @@ class Workbench:
     Parameters
     ----------
     file
-        The name of a file to start on. Without one, it starts on the stopping distances.
+        The name of a file to start on. Without one, it starts on New York's ozone.
     x, y, model, degree, one
         The choices to start on, as the panel's menus and buttons name them.
     **options
@@ -57,11 +57,12 @@ class Workbench:
     Examples
     --------
     >>> bench = Workbench()
-    >>> bench.data
-    distance (ft) against speed (mph), using all 50 rows
+    >>> bench.data  # doctest: +ELLIPSIS
+    ozone (ppb) against temperature (°F), using 116 of 153 rows
+    Left out 37 rows in which “ozone” has no value: rows 4, 9, ...
     >>> bench.controls["model"].value = "polynomial"
     >>> bench.code.splitlines()[5]
-    'fit = fit_polynomial(data.x, data.y, degree=2)'
+    'fit = fit_polynomial(data.x, data.y, degree=4)'
     >>> bench.close()
     """
 

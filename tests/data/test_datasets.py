@@ -15,6 +15,7 @@ ROWS = {
     "longley": 16,
     "michelson": 100,
     "newcomb": 66,
+    "ozone": 153,
     "phones": 24,
     "puromycin": 23,
     "shuttle": 23,
@@ -27,7 +28,8 @@ ROWS = {
 def test_each_data_set_is_complete_and_credited(name):
     table = load_dataset(name)
     assert len(table) == ROWS[name]
-    assert table.notna().all(axis=None)
+    gaps = {column: count for column, count in table.isna().sum().items() if count}
+    assert gaps == ({"ozone": 37} if name == "ozone" else {})
     assert list(table.attrs["units"]) == list(table.columns)
     assert table.attrs["description"] and table.attrs["citation"]
 
@@ -47,6 +49,11 @@ def test_the_shuttle_gives_the_logistic_fit_of_r():
 def test_the_cars_give_the_line_of_r():
     cars = load_dataset("cars")
     assert np.polyfit(cars.speed, cars.distance, 1) == pytest.approx([3.9324, -17.5791], abs=5e-5)
+
+
+def test_the_ozone_has_the_means_of_r():
+    means = load_dataset("ozone")[["ozone", "wind", "temperature"]].mean()
+    assert means.tolist() == pytest.approx([42.13, 9.958, 77.88], abs=5e-3)
 
 
 def test_changing_one_copy_leaves_the_next_alone():

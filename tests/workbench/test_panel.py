@@ -70,9 +70,9 @@ def test_the_code_repeats_every_model_whatever_the_names(bench):
 
 def test_each_view_has_a_figure_and_the_degree_can_be_overruled(bench):
     bench.controls["view"].value = "likelihood"
-    assert list(bench.figure.controls) == ["a", "b", "best"]
+    assert list(bench.figure.controls) == ["a", "c", "best"]
     bench.controls["model"].value = "polynomial"
-    assert bench.controls["degree"].label == "2 (suggested)"
+    assert bench.controls["degree"].label == "4 (suggested)"
     bench.controls["degree"].value = 3
     assert len(bench.figure.controls["coefficient"].values) == len(bench.fit.coef) == 4
     bench.controls["view"].value = "residuals"
@@ -90,7 +90,7 @@ def test_each_view_has_a_figure_and_the_degree_can_be_overruled(bench):
 def test_an_ambiguity_offers_its_argument(bench, content, option, value, x):
     upload(bench, content)
     assert offered(bench) == [option]
-    assert bench.fit.n == 50
+    assert bench.fit.n == 116
     bench.reader.options[option].value = value
     assert bench.data.x.tolist() == x
     assert not bench.reader.problem.value
@@ -136,7 +136,7 @@ def test_a_failed_fit_is_shown_and_leaves_no_stale_result(bench):
         with pytest.raises(ValueError, match="exactly two values"):
             getattr(bench, name)
     bench.controls["model"].value = "line"
-    assert bench.fit.n == 50
+    assert bench.fit.n == 116
     assert not bench.texts["problem"].value
 
 
@@ -204,10 +204,10 @@ def test_a_rerun_keeps_the_work_and_so_does_the_line_for_a_restart(run_cell):
     exec(text_of(second.texts["restart"]).partition("with:")[2], names)
     assert names["bench"].code == first.code
 
-    assert run_cell(cell="another").fit.n == 50
+    assert run_cell(cell="another").fit.n == 116
     second.controls["model"].value = "line"
     second.reader.example.click()
-    assert "load_dataset('cars')" in run_cell().code
+    assert "load_dataset('ozone')" in run_cell().code
 
 
 def test_a_rerun_reads_a_named_file_again_and_choices_outlast_a_typo(run_cell):
@@ -228,11 +228,11 @@ def test_a_rerun_reads_a_named_file_again_and_choices_outlast_a_typo(run_cell):
 
 def test_a_choice_that_does_not_exist_is_never_replaced_by_another(run_cell):
     for _ in range(2):
-        bench = run_cell(y="distanse")
-        with pytest.raises(ValueError, match="“distanse” is not in the menu “y”"):
+        bench = run_cell(y="ozon")
+        with pytest.raises(ValueError, match="“ozon” is not in the menu “y”"):
             _ = bench.fit
-    bench.controls["y"].value = "distance"
-    assert bench.fit.n == 50
+    bench.controls["y"].value = "ozone"
+    assert bench.fit.n == 116
     with pytest.raises(ValueError, match="model must be one of"):
         run_cell(model="lines")
     with pytest.raises(ValueError, match="no argument called sep"):

@@ -1,6 +1,7 @@
 """Exercises for chapter 11: from a file to a fit that can be defended."""
 
 import math
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 import helpers
 from helpers.exercises import Choice, Expression, Function, Number, lazy
 
-sp, stats = lazy("sympy"), lazy("scipy.stats")
+sp, special, stats = lazy("sympy"), lazy("scipy.special"), lazy("scipy.stats")
 
 SPRING = "Spring B\nload;length\nN;cm\n1,0;12,4\n2,0;14,9\n3,0;17,1\n4,0;\n5,0;22,3\n6,0;24,4\n"
 LOADS, LENGTHS = [1, 2, 3, 5, 6], [12.4, 14.9, 17.1, 22.3, 24.4]
@@ -52,10 +53,39 @@ def _log_factorials(k: Any) -> float:
     return sum(math.lgamma(count + 1) for count in k)
 
 
-def _best_sigma(r1: Any, r2: Any) -> Any:
-    s = sp.Symbol("s", positive=True)
-    loglik = sum(-sp.log(sigma) - r**2 / (2 * sigma**2) for r, sigma in [(r1, s), (r2, 2 * s)])
-    return sp.solve(sp.diff(loglik, s), s)[-1] ** 2
+def _best_proportion(x1: Any, x2: Any, y1: Any, y2: Any) -> Any:
+    w = sp.Symbol("w", positive=True)
+    loglik = sum(-sp.log(w * x) - y / (w * x) for x, y in [(x1, y1), (x2, y2)])
+    return sp.solve(sp.diff(loglik, w), w)[0]
+
+
+@cache
+def _gamma_loglik(*columns: str) -> float:
+    """The highest ℓ of the ozone, when the logarithm of its mean is linear in `columns`."""
+    days = helpers.load_dataset("ozone").dropna()
+    X, y = (days - days.mean())[list(columns)].to_numpy(), days.ozone.to_numpy()
+
+    def loglik(params: Any) -> float:
+        alpha, w0, *w = params
+        scaled = alpha * y / np.exp(w0 + X @ w)
+        return float(np.sum(alpha * np.log(scaled) - scaled - np.log(y) - special.gammaln(alpha)))
+
+    return helpers.maximize_likelihood(loglik, [1, 4, *np.zeros(len(columns))]).loglik
+
+
+def _gamma_loglik_by_reweighting(*columns: str) -> float:
+    """The same by Fisher scoring, which needs no α, and then a scan of SciPy's density over α."""
+    days = helpers.load_dataset("ozone").dropna()
+    X, y = days[list(columns)].to_numpy(), days.ozone.to_numpy()
+    log_mean = np.log(y)
+    for _ in range(30):
+        log_mean = helpers.fit_linear(X, log_mean + y / np.exp(log_mean) - 1).predict(X)
+    shapes = np.arange(2, 6, 0.002)[:, None]
+    return stats.gamma.logpdf(y, shapes, scale=np.exp(log_mean) / shapes).sum(axis=1).max()
+
+
+def _gain(loglik: Any = _gamma_loglik) -> float:
+    return loglik("temperature", "wind") - loglik("temperature")
 
 
 spring = Number(
@@ -115,7 +145,7 @@ band = Choice(
         ),
         (
             "neither",
-            "More rows pin the line down. Do they make the next car stop any nearer to it?",
+            "More rows pin the line down. Do they bring the next day's ozone any nearer to it?",
         ),
     ],
     hints=["One band has a single source of uncertainty, and the other has two."],
@@ -175,72 +205,113 @@ enzyme = Number(
 )
 
 doubling = Number(
-    title="How fast a funnel opens",
-    answer=lambda: 5 * math.log(2) / 0.3,
-    second_route=lambda: 1 / math.log2(math.exp(1 + 0.3 * 1 / 5) / math.exp(1 + 0.3 * 0 / 5)),
+    title="Degrees to double",
+    answer=lambda: math.log(2) / 0.05,
+    second_route=lambda: 1 / math.log2(math.exp(4 + 0.05 * 6) / math.exp(4 + 0.05 * 5)),
     mistakes=[
-        (lambda: math.log(2) / 0.3, "That is the rise in u. How many mph is one unit of u?"),
+        (2 / 0.05, "That adds 2 to the exponent. What must be added to it to multiply μ by 2?"),
         (
-            lambda: 5 * 2 / 0.3,
-            "That adds 2 to the exponent. What must be added to it to multiply σ by 2?",
+            1 / 0.05,
+            "That adds 5% of the first mean at every degree, but each step builds on the last. "
+            "What must be added to the exponent to multiply μ by 2?",
         ),
         (
-            lambda: 5 / 0.3,
-            "That multiplies σ by e. What must be added to the exponent to multiply it by 2?",
+            math.log10(2) / 0.05,
+            "That uses the logarithm to base 10. Which logarithm undoes a power of e?",
         ),
         (
-            lambda: 5 * math.log(2) / 0.6,
-            "That doubles the variance. Which quantity does the question double?",
+            85 + math.log(2) / 0.05,
+            "That is the temperature at which the mean is twice that at 85 °F. How far is the rise?",
         ),
     ],
-    hints=[r"If $u$ rises by $\Delta u$, then $\sigma$ is multiplied by $e^{\gamma \Delta u}$."],
+    hints=[r"If $x$ rises by $\Delta x$, then $\mu$ is multiplied by $e^{w_1 \Delta x}$."],
     solution=r"""
-        We need $e^{\gamma \Delta u} = 2$, so $\Delta u = (\log 2)/0.3 = 2.31$. Each unit of $u$
-        is 5 mph, which makes 11.6 mph. It is the same from any starting speed, whatever $c$ is.
+        We need $e^{w_1 \Delta x} = 2$, so $\Delta x = (\log 2)/0.05 = 13.9$ degrees. It is the same
+        from any starting temperature, whatever $w_0$ is.
         """,
 )
 
-unequal = Expression(
-    title="Two readings, one of them noisier",
-    symbols={"r1": {"positive": True}, "r2": {"positive": True}},
-    answer=lambda r1, r2: (r1**2 + r2**2 / 4) / 2,
-    second_route=_best_sigma,
+proportion = Expression(
+    title="A mean in proportion to x",
+    symbols={name: {"positive": True} for name in ("x1", "x2", "y1", "y2")},
+    answer=_best_proportion,
+    second_route=lambda x1, x2, y1, y2: (y1 / x1 + y2 / x2) / 2,
     mistakes=[
         (
-            lambda r1, r2: (r1**2 + r2**2) / 2,
-            "That treats the two readings as equally noisy. What is the variance of the second?",
+            lambda x1, x2, y1, y2: (x1 * y1 + x2 * y2) / (x1**2 + x2**2),
+            "That is least squares, which gives both observations the same variance. "
+            "What divides each residual in the gamma's pull?",
         ),
         (
-            lambda r1, r2: (r1**2 + r2**2 / 2) / 2,
-            "That doubles the second reading's variance. What does doubling σ do to σ²?",
+            lambda x1, x2, y1, y2: (y1 + y2) / (x1 + x2),
+            "That would be right if the variance were in proportion to the mean. "
+            "Which power of μ divides the pull, and what does the chain rule add?",
         ),
         (
-            lambda r1, r2: (r1**2 + r2**2) / 5,
-            "That is unbiased, but it lets the noisier reading count for more. Which variance "
-            "divides each squared error in ℓ?",
+            lambda x1, x2, y1, y2: (y1 / x1**2 + y2 / x2**2) / (1 / x1 + 1 / x2),
+            "That adds up the pulls on the two means. By the chain rule, what multiplies each "
+            "when you differentiate by w?",
         ),
         (
-            lambda r1, r2: r1**2 + r2**2 / 4,
-            "That has only one −log σ in ℓ. How many readings bring one?",
-        ),
-        (
-            lambda r1, r2: sp.sqrt((r1**2 + r2**2 / 4) / 2),
-            "That is the estimate of σ. Which power of it does the question ask for?",
+            lambda x1, x2, y1, y2: y1 / x1 + y2 / x2,
+            "That has only one −log w in ℓ. How many observations bring one?",
         ),
     ],
     hints=[
-        r"Each reading adds $-\log \sigma_i - r_i^2 / (2\sigma_i^2)$ to $\ell$, with "
-        r"$\sigma_1 = \sigma$ and $\sigma_2 = 2\sigma$.",
-        r"$\log 2\sigma = \log 2 + \log \sigma$, and the constant has no slope.",
+        r"Each observation pulls on its own mean with $\alpha (y_i - \mu_i)/\mu_i^2$, and "
+        r"$\mu_i = w x_i$ changes with $w$ at the rate $x_i$.",
+        r"The score is $\frac{\alpha}{w^2} \sum_i (y_i/x_i - w)$.",
     ],
     solution=r"""
-        Up to a constant, $\ell = -2 \log \sigma - (r_1^2 + r_2^2/4) / (2\sigma^2)$. Its slope is
-        $-2/\sigma + (r_1^2 + r_2^2/4)/\sigma^3$, which falls through zero at
+        By the chain rule, the score is $\sum_i x_i \cdot \alpha (y_i - w x_i)/(w x_i)^2$, which is
+        $\frac{\alpha}{w^2} \sum_i (y_i/x_i - w)$. It falls through zero at
 
-        $$\hat\sigma^2 = \frac{r_1^2 + r_2^2/4}{2}.$$
+        $$\hat w = \frac12 \left(\frac{y_1}{x_1} + \frac{y_2}{x_2}\right).$$
 
-        This is the mean squared residual again, once each residual has been divided by its own
-        share of the noise.
+        Each observation estimates $w$ by its own ratio. When the noise is in proportion to the
+        mean, those ratios are equally precise, so they get equal weight.
+        """,
+)
+
+wind = Number(
+    title="Does the wind matter?",
+    answer=lambda: 2 * _gain() - 2,
+    second_route=lambda: 2 * _gain(_gamma_loglik_by_reweighting) - 2,
+    mistakes=[
+        (_gain, "That is the gain in ℓ. How does AIC count ℓ, and what does it charge?"),
+        (
+            lambda: 2 * _gain(),
+            "That is the likelihood-ratio statistic. What does AIC charge for the new parameter?",
+        ),
+        (
+            lambda: 8 - 2 * _gamma_loglik("temperature", "wind"),
+            "That is the new model's AIC. How far is it below the old one?",
+        ),
+        (
+            lambda: 2 * (_gamma_loglik("wind") - _gamma_loglik("temperature")),
+            "That puts the wind in place of the temperature. Can the model keep both?",
+        ),
+    ],
+    hints=[
+        "Copy `loglik` under a new name, and unpack four parameters in place of three.",
+        "Multiply the mean by `np.exp(w2 * measured.wind)`. Start from the old estimates, with 0 "
+        "for $w_2$, and compare the two `.aic`.",
+    ],
+    solution="""
+        ```python
+        def windy_loglik(params):
+            w0, w1, alpha, w2 = params
+            mean = mean_at(temperature, w0, w1) * np.exp(w2 * measured.wind)
+            return log_density(ozone, mean, alpha).sum()
+
+
+        windy = maximize_likelihood(windy_loglik, [*gamma_fit.coef, 0])
+        gamma_fit.aic - windy.aic
+        ```
+
+        The AIC falls by 13.6, so the wind belongs in the forecast. At a fixed temperature, each
+        extra mile an hour goes with about 6% less ozone. The temperature's coefficient falls from
+        0.062 to 0.049, because hot days tend to be still, and it had been credited with both.
         """,
 )
 
