@@ -113,7 +113,7 @@ def progress(chapter: str) -> Note:
     exercises = exercises_of(chapter)
     done = sum(each.verdict is Verdict.RIGHT for each in exercises)
     rows = [
-        f"{number}. {each.problem.title}: {each.verdict.sign} {each.verdict.words}"
+        f"{number}. {each.verdict.sign} {each.verdict.words}: {each.problem.title}"
         for number, each in enumerate(exercises, start=1)
     ]
     heading = f"**{done} of {len(exercises)} exercises done** since the kernel started."

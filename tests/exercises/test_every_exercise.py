@@ -15,7 +15,7 @@ import pandas as pd
 import pytest
 import sympy as sp
 
-from helpers.exercises import Array, Function, chapter_names, exercises_of
+from helpers.exercises import Array, Expression, Function, chapter_names, exercises_of
 from helpers.exercises.feedback import Verdict
 from helpers.exercises.values import as_floats
 
@@ -171,6 +171,27 @@ def test_a_notebook_uses_all_of_its_chapters_exercises_and_no_others(notebook):
     assert names_given_to("progress", notebook) == chapters
     for other in set(NOTEBOOKS) - {notebook}:
         assert not used & names_given_to("exercise", other)
+
+
+@pytest.mark.parametrize("notebook", NOTEBOOKS)
+def test_headings_number_the_exercises_in_order_and_repeat_their_titles(notebook):
+    cells = nbformat.read(ROOT / "notebooks" / notebook, as_version=4).cells
+    text = "\n".join(cell.source for cell in cells)
+    found = re.findall(r'### Exercise ([\d.]+): (.*?)\n.*?exercise\("(.*?)"', text, re.DOTALL)
+    (chapter,) = names_given_to("progress", notebook)
+    assert [(number, title.lower(), name) for number, title, name in found] == [
+        (f"{int(notebook[:2])}.{i}", each.problem.title.lower(), each.name)
+        for i, each in enumerate(exercises_of(chapter), start=1)
+    ]
+
+
+@pytest.mark.parametrize("name", [n for n, p in PROBLEMS.items() if isinstance(p, Expression)])
+def test_the_cell_of_a_formula_defines_its_letters(name):
+    cells = (cell.source for notebook in NOTEBOOKS for cell in code_cells(notebook))
+    names = {"sp": sp}
+    exec(next(cell for cell in cells if f'"{name}"' in cell).partition("exercise(")[0], names)
+    defined = {str(value) for value in sp.flatten(names.values(), cls=tuple)}
+    assert defined >= set(PROBLEMS[name].symbols)
 
 
 @pytest.mark.parametrize("chapter", chapter_names())

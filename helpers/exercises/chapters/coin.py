@@ -329,7 +329,8 @@ weldon = Number(
         (
             lambda: _loglik(1066 / 3157, 1066, 3157) - _loglik(1 / 3, 1066, 3157),
             "That rounds the counts to whole dice, which moves the proportion enough to matter. "
-            "The formula for ℓ accepts fractional counts, so leave them unrounded.",
+            "The formula for ℓ accepts fractional counts, so leave them unrounded. (If you only "
+            "shortened the answer, give three figures.)",
         ),
     ],
     hints=[

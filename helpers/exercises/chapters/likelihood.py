@@ -96,7 +96,7 @@ area = Number(
     ],
     solution=r"""
         On a base of width 1 the area is the average height, and
-        `probability(7, 10, np.linspace(0, 1, 10001)).mean()` gives 0.0909. Exactly,
+        `probability(np.linspace(0, 1, 10001), 7, 10).mean()` gives 0.0909. Exactly,
 
         $$\int_0^1 120\, p^7 (1-p)^3 \, dp = \frac{1}{11}.$$
 

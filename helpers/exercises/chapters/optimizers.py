@@ -63,9 +63,9 @@ def _decay_cases(rng: np.random.Generator) -> list[tuple[Any, ...]]:
 
 def _alias_by_scan() -> float:
     x, y = helpers.wavy_line()
-    omegas = np.arange(3, 40, 0.02)
-    strength = np.abs(np.sin(np.outer(omegas, x)) @ helpers.fit_line(x, y).residuals)
-    return omegas[np.argmax(strength > 0.9 * strength.max())]
+    frequencies = np.arange(3, 40, 0.02)
+    strength = np.abs(np.sin(np.outer(frequencies, x)) @ helpers.fit_line(x, y).residuals)
+    return frequencies[np.argmax(strength > 0.9 * strength.max())]
 
 
 def _puromycin() -> tuple[Any, Any, Any]:
@@ -298,11 +298,11 @@ alias = Number(
         (
             2 * math.pi / 0.2,
             "That wave makes one whole turn between points, so it is zero at all of them. "
-            "How far from it must ω be to trace out the wave in the data?",
+            "How far from it must q be to trace out the wave in the data?",
         ),
         (
             2 + 2 * math.pi,
-            "Adding 2π to ω would change nothing if the x values were whole numbers. "
+            "Adding 2π to q would change nothing if the x values were whole numbers. "
             "How far apart are they here?",
         ),
         (
@@ -313,13 +313,13 @@ alias = Number(
         (4, "Twice the frequency is a different wave, even at these points. Try it and compare ℓ."),
     ],
     hints=[
-        r"For a fixed $\omega$ the model is linear. Try `fit_linear` with the columns $x$ and "
-        r"$\sin \omega x$ for each $\omega$ on a grid. The peaks are narrow, so step by 0.02.",
-        r"Every $x$ is $0.2j$ for a whole number $j$. What can you add to $\omega$ without "
-        r"changing $\sin(0.2\,\omega j)$? And $\omega = -2$ fits as well as $\omega = 2$.",
+        r"For a fixed $q$ the model is linear. Try `fit_linear` with the columns $x$ and "
+        r"$\sin qx$ for each $q$ on a grid. The peaks are narrow, so step by 0.02.",
+        r"Every $x$ is $0.2j$ for a whole number $j$. What can you add to $q$ without "
+        r"changing $\sin(0.2\,qj)$? And $q = -2$ fits as well as $q = 2$.",
     ],
     solution=r"""
-        Every $x$ is a multiple of 0.2, so adding $2\pi/0.2 = 10\pi$ to $\omega$ adds whole turns,
+        Every $x$ is a multiple of 0.2, so adding $2\pi/0.2 = 10\pi$ to $q$ adds whole turns,
         and changes nothing at the data. Also $\sin(-2x) = -\sin 2x$, and $w_2$ absorbs the sign.
         So $10\pi - 2 \approx 29.4$ and $10\pi + 2 \approx 33.4$ both fit exactly as well as 2.
 

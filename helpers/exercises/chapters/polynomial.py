@@ -106,7 +106,7 @@ quadratic = Array(
 )
 
 pure_square = Expression(
-    title="Fit y = wx²",
+    title="A falling stone",
     symbols={"T_2": {"positive": True}, "T_4": {"positive": True}, "T_1y": {}, "T_2y": {}},
     answer=_pure_square_root,
     # The third normal equation, with w₀ and w₁ held at zero.
@@ -200,7 +200,7 @@ linear = Choice(
     solution=r"""
         The answer is (c). The others are weighted sums of columns that can be computed from the
         data alone: 1 and $\sin 2x$, 1 and $e^{-x^2}$, and $x$ and $1/x$. They are linear in the
-        weights, however they bend in $x$. In (c) the unknown is the power itself, so no such table
+        coefficients, however they bend in $x$. In (c) the unknown is the power itself, so no such table
         exists. That needs the search of chapter 7.
         """,
 )
@@ -221,11 +221,11 @@ season = Function(
         ),
         (
             lambda x, y: _fit(y, np.ones(len(x)), np.cos(x), np.sin(x)),
-            "The sine and the cosine have changed places. The weights follow the columns' order.",
+            "The sine and the cosine have changed places. The answer follows the columns' order.",
         ),
         (
             lambda x, y: _fit(y, np.sin(x), np.cos(x), np.ones(len(x))),
-            "That has the intercept last. The weights follow the columns' order, and w₀ is first.",
+            "That has the intercept last. The answer follows the columns' order, and w₀ is first.",
         ),
         (
             lambda x, y: _fit(y, np.ones(len(x)), x, x**2),

@@ -223,7 +223,7 @@ mse = Function(
 
         def mean_squared_error(estimates, p):
             n = len(estimates) - 1
-            weights = np.exp(coin_loglik(p, np.arange(n + 1), n))  # this is chances(n, p)
+            weights = np.exp(coin_loglik(p, np.arange(n + 1), n))  # this is chances(p, n)
             return np.sum(weights * (estimates - p) ** 2)
         ```
 
@@ -301,7 +301,7 @@ years = Number(
     ],
     solution=r"""
         ```python
-        W = 2 * drop(boys, children, boys.sum() / children.sum()).sum()
+        W = 2 * drop(boys.sum() / children.sum(), boys, children).sum()
         ```
 
         This gives $W = 169.7$. The larger model has $82 - 1 = 81$ extra parameters, so the

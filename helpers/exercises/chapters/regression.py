@@ -284,7 +284,7 @@ known_intercept = Expression(
 )
 
 swap = Number(
-    title="Predict x from y",
+    title="The other way round",
     answer=lambda: _line(Y, X)[0],
     second_route=lambda: 7 / 14,
     mistakes=[
