@@ -221,7 +221,7 @@ doubling = Number(
         ),
         (
             85 + math.log(2) / 0.05,
-            "That is the temperature at which the mean is twice that at 85 °F. How far is the rise?",
+            "That is where the mean is twice that at 85 °F. How many degrees is the rise?",
         ),
     ],
     hints=[r"If $x$ rises by $\Delta x$, then $\mu$ is multiplied by $e^{w_1 \Delta x}$."],

@@ -200,8 +200,8 @@ linear = Choice(
     solution=r"""
         The answer is (c). The others are weighted sums of columns that can be computed from the
         data alone: 1 and $\sin 2x$, 1 and $e^{-x^2}$, and $x$ and $1/x$. They are linear in the
-        coefficients, however they bend in $x$. In (c) the unknown is the power itself, so no such table
-        exists. That needs the search of chapter 7.
+        coefficients, however they bend in $x$. In (c) the unknown is the power itself, so no such
+        table exists. That needs the search of chapter 7.
         """,
 )
 
