@@ -52,7 +52,8 @@ def markdown(lines: Sequence[Line], domain: Domain) -> str:
         rows.append(f"| ({number}) | {cell} | {'<br>'.join(filter(None, notes))} |")
     conditions = [rf"\displaystyle {latex(k)} = {latex(v)}" for k, v in domain.definitions.items()]
     conditions += [_condition(key, domain.ranges[name_of(key)]) for key in domain.ranged]
-    footing = f"\n\nwhere {', '.join(map(_math, conditions))}." if conditions else ""
+    unbroken = ", ".join(_math(f"{{{condition}}}") for condition in conditions)
+    footing = f"\n\nwhere {unbroken}." if conditions else ""
     return "\n".join(rows) + footing
 
 
