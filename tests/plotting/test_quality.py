@@ -38,6 +38,17 @@ def test_the_share_above_the_cut_is_a_binomial_sum(n, cut):
     assert f"in {stats.binom.pmf(k, n, 0.3) @ kept:.1%} of experiments" in sentence
 
 
+@pytest.mark.parametrize("n", [23, 10000])
+def test_each_of_the_ten_marks_lies_on_a_hill_of_its_own(n):
+    live = quality.choose_the_cut()
+    svg = live.frame(n=n, cut=4).svg
+    hills, *_, marks, _ = (line.get_xydata() for line in live.scene.figure.axes[0].lines)
+    assert "10 of these 10" in svg
+    assert np.diff(marks[:, 0]).min() > 0.7
+    for hill, (x, drop) in zip(hills.reshape(10, -1, 2), marks, strict=True):
+        assert np.interp(x, *hill[:-1].T) == pytest.approx(drop, abs=0.02)
+
+
 @pytest.mark.parametrize(
     ("method", "interval"),
     [

@@ -1,6 +1,5 @@
 """How often an interval holds the truth."""
 
-import math
 from functools import cache
 
 import numpy as np
@@ -18,13 +17,14 @@ from helpers.plotting.style import fixed
 def choose_the_cut() -> LiveFigure:
     """Lower the cut through ℓ until the true p is above it in 95% of experiments."""
     truth, deepest = 0.3, 4
-    # Evenly spaced luck makes so few experiments typical; off centre, their marks stand apart.
+    # Evenly spaced luck makes so few experiments typical; off centre, no two are mirror images.
     luck = (np.arange(10) + 0.25) / 10
+    places = np.arange(1, len(luck) + 1)
 
-    figure, (left, right) = canvas(2, height=3.5)
-    left_title = label(left, "standard errors from the true p", "drop below the peak")
-    left.set(xlim=(-4, 4), ylim=(deepest, -0.6))
-    left.text(0, -0.25, "true p", color=style.TRUTH, ha="center")
+    figure, (left, right) = canvas(2, height=3.5, width_ratios=[2, 1], left=0.075, wspace=0.28)
+    left_title = label(left, "ten experiments, each with its own hill ℓ(p)", "drop below the peak")
+    left.set(xlim=(0.4, len(luck) + 0.6), ylim=(deepest, -0.55), xticks=places)
+    left.text(0.6, -0.3, "each mark is at the true p", color=style.MUTED)
     right_title = label(right, "cut", "experiments with drop ≤ cut")
     right.set(xlim=(0, deepest), ylim=(0, 1.04))
     right.set_yticks([0, 0.25, 0.5, 0.75, 0.95], ["0%", "25%", "50%", "75%", "95%"])
@@ -32,36 +32,39 @@ def choose_the_cut() -> LiveFigure:
     cuts = np.linspace(0, 2, 101) ** 2
     right.plot(cuts, special.chdtr(1, 2 * cuts), color=style.FAINT, linewidth=5)
     right.text(3.95, 0.17, "steps: exact", color=style.BEST, ha="right")
-    right.text(3.95, 0.08, "band: the limit for large n", color=style.MUTED, ha="right")
-    (keepers,) = left.plot([], [], color=style.BEST, linewidth=1, alpha=0.35)
+    right.text(3.95, 0.08, "band: large n", color=style.MUTED, ha="right")
+    (keepers,) = left.plot([], [], color=style.BEST, linewidth=1.2, alpha=0.5)
     (losers,) = left.plot([], [], color=style.DATA, linewidth=1.5)
-    true_line = left.axvline(0, ymax=0.89, **style.TRUTH_LINE)
     level = left.axhline(1, **style.GUESS_LINE)
-    (above,) = left.plot([], [], "o", color=style.BEST, mec="white", markersize=7)
-    (below,) = left.plot([], [], "X", color=style.DATA, mec="white", markersize=9)
+    (above,) = left.plot([], [], "o", color=style.BEST, mec="white", markersize=9)
+    (below,) = left.plot([], [], "X", color=style.DATA, mec="white", markersize=11)
     (stairs,) = right.plot([], [], color=style.BEST, linewidth=1.4, drawstyle="steps-post")
     (dot,) = right.plot([], [], **style.GUESS_DOT, clip_on=False)
 
     @cache
     def experiments(n: int) -> tuple[Floats, Floats, Floats, Floats]:
-        """The ten hills and their drops; then all possible drops in order, and their shares."""
+        """The ten hills and their marks; then all possible drops in order, and their shares."""
         chances, drops = count_chances(n, truth), drop(np.arange(n + 1), n, truth)
         k = np.searchsorted(chances.cumsum(), luck)[:, None]
-        stderr = math.sqrt(truth * (1 - truth) / n)
-        p = (k / n + stderr * np.append(np.linspace(-3.4, 3.4, 35), np.nan)).clip(1e-9, 1 - 1e-9)
-        curves = np.array([(p - truth) / stderr, np.minimum(drop(k, n, p), 9)])
+        estimate = k / n
+        stderr = np.sqrt(estimate * (1 - estimate) / n)
+        p = (estimate + stderr * np.append(np.linspace(-4, 4, 33), np.nan)).clip(1e-9, 1 - 1e-9)
+        # Each hill peaks at its own place, and neighbours are 6.5 standard errors apart.
+        across = places[:, None] + (np.c_[p, np.full(len(luck), truth)] - estimate) / stderr / 6.5
+        curves = np.array([across[:, :-1], np.minimum(drop(k, n, p), 9)])
+        marks = np.array([across[:, -1], drops[k[:, 0]]])
         order = np.argsort(drops)[: np.sum(drops <= deepest) + 1]
         shares = np.append(0, chances[order].cumsum())
-        return curves, drops[k[:, 0]], np.append(0, drops[order]), shares
+        return curves, marks, np.append(0, drops[order]), shares
 
     def update(cut: float, n: int) -> str:
-        curves, sampled, drops, shares = experiments(n)
-        kept = sampled <= cut
+        curves, marks, drops, shares = experiments(n)
+        kept = marks[1] <= cut
         share = shares[np.searchsorted(drops, cut, side="right") - 1]
         level.set_ydata([cut, cut])
         for hills, dots, which in (keepers, above, kept), (losers, below, ~kept):
             hills.set_data(curves[:, which].reshape(2, -1))
-            dots.set_data(np.zeros(which.sum()), sampled[which])
+            dots.set_data(marks[:, which])
         stairs.set_data(drops, shares)
         dot.set_data([cut], [share])
         left_title.set_text(f"{kept.sum()} of these {len(luck)} keep the truth")
@@ -77,7 +80,7 @@ def choose_the_cut() -> LiveFigure:
     return LiveFigure(
         figure,
         update,
-        moving=[keepers, losers, true_line, level, above, below, stairs, dot, *titles],
+        moving=[keepers, losers, level, above, below, stairs, dot, *titles],
         drag=[Drag(left, y="cut"), Drag(right, x="cut")],
         cut=Slider("cut", 0.04, deepest, 0.04, value=0.8),
         n=Slider.over("flights n", sizes, value=100, format=","),
