@@ -8,6 +8,7 @@ from matplotlib.text import Text
 from numpy.typing import NDArray
 
 from helpers.fitting.coin import CoinFit, coin_loglik, fit_coin
+from helpers.fitting.inputs import as_number
 from helpers.fitting.result import critical_value
 from helpers.live import Drag, LiveFigure, Slider, canvas, label
 from helpers.plotting import style
@@ -29,6 +30,8 @@ def p_slider(heads: int = 7, tosses: int = 10, fair: float | None = None) -> Liv
     'With 7 heads in 10 tosses, p = 0.50 gives L = 0.117 and ℓ = −2.14. '
     """
     fit = fit_coin(heads, tosses)
+    if fair is not None and not 0 <= (fair := as_number(fair, "fair")) <= 1:
+        raise ValueError(f"fair is a chance, so it must be from 0 to 1, not {fair:g}.")
     p_control, n_control, k_control = _sliders_for(fit)
     low, high = p_control.values[0], p_control.values[-1]
     floor = -13 if fit.tosses <= 100 else fit.loglik - 24

@@ -13,6 +13,7 @@ from helpers.fitting.normal import normal_loglik
 from helpers.live import Drag, LiveFigure, Slider, canvas, label
 from helpers.plotting import style
 from helpers.plotting.framing import drawn_rows
+from helpers.plotting.given import as_name, check_spread
 from helpers.plotting.marks import segments
 from helpers.plotting.meter import Meter
 from helpers.plotting.style import fixed, number
@@ -138,8 +139,7 @@ def bell_over_sample(sample: ArrayLike = FIRST_RUNS, name: str = "measurement") 
         raise ValueError(
             "The sample needs at least two different values, to give the bell a width."
         )
-    if not 1e-100 < np.ptp(values) < 1e100:
-        raise ValueError("The sample's spread is too small or too large to draw. Change its units.")
+    check_spread(values, "the sample")
     centre, spread = float(values.mean()), float(values.std())
     peak = normal_loglik(centre, spread**2, values)
     rows, remark = drawn_rows(len(values), 10)
@@ -151,7 +151,7 @@ def bell_over_sample(sample: ArrayLike = FIRST_RUNS, name: str = "measurement") 
 
     margins: style.Style = {"left": 0.12, "right": 0.87, "top": 0.86, "wspace": 0.1}
     figure, (ax, side) = canvas(2, height=3.3, width_ratios=[12, 1], **margins)
-    title = label(ax, str(name), "density")
+    title = label(ax, as_name(name, "name"), "density")
     title.set(color=style.LIKELIHOOD, y=1.06)  # clear of the axis's power of ten
     ax.set(xlim=(centre - reach, centre + reach), ylim=(0, 1.08 * tallest))
     ax.ticklabel_format(axis="y", scilimits=(-4, 5))

@@ -71,7 +71,7 @@ def test_extrapolation_is_numpys():
 @pytest.mark.parametrize("n", [6, 2000])
 def test_figures_take_other_data(figure, n):
     x, y = degree.sine_sample(n)
-    check_figure(figure(2000 + 20 * x, -1e-4 * y, names=("year", "cost ($)")))
+    check_figure(figure(2000 + 20 * x, -1e-4 * y, x_name="year", y_name="cost ($)"))
 
 
 @pytest.mark.parametrize("figure", [degree.one_fold_at_a_time, degree.beyond_the_data])

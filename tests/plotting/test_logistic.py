@@ -30,7 +30,7 @@ def test_a_step_multiplies_the_odds():
 def test_curve_sliders_state_scipys_numbers():
     p = expit(-0.4 * (T - 70) - 2)
     sentence = logistic.curve_sliders().frame(a=-0.4, b=-2, best=True).sentence
-    assert f"ℓ = {fixed(loglik(p))}. The curve expects {p.sum():.1f} ones" in sentence
+    assert f"ℓ = {fixed(loglik(p))}. The curve expects {p.sum():.1f} damaged flights" in sentence
     assert f"a = −0.232, b = −1.21 and ℓ = {fixed(PEAK)}" in sentence
 
 

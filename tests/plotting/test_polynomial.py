@@ -26,7 +26,26 @@ def test_the_degree_slider_states_numpys_rss():
     [([0, 1], [1, 3]), (np.linspace(1950, 2020, 5000), 1e-6 * np.sin(np.arange(5000) / 900))],
 )
 def test_the_degree_slider_takes_other_data(x, y):
-    check_figure(polynomial.degree_slider(x, y, names=("年", "price ($)")))
+    check_figure(polynomial.degree_slider(x, y, x_name="年", y_name="price ($)"))
+
+
+def test_the_degree_slider_ends_where_bunched_x_can_go_no_higher():
+    live = polynomial.degree_slider(np.r_[np.linspace(0, 1, 50), 1e4], np.cos(np.arange(51)))
+    assert 1 < live.controls["degree"].values[-1] < 20
+    check_figure(live)
+
+
+@pytest.mark.parametrize("degree", [0, 2, 9])
+def test_the_magnified_residuals_read_true_against_their_moving_scale(degree):
+    x, y = stretched_curve()
+    live = polynomial.degree_slider()
+    live.frame(degree=degree)
+    _, whole, misses, _ = live.scene.figure.axes
+    heights, scale = misses.lines[-1].get_ydata()[1::3], float(misses.texts[1].get_text())
+    residuals = y - np.polyval(np.polyfit(x, y, degree), x)
+    assert heights * scale == pytest.approx(residuals)
+    assert 0.5 < abs(heights).max() <= 1
+    assert whole.lines[0].get_ydata()[degree] == pytest.approx(residuals @ residuals)
 
 
 def test_the_degree_slider_names_what_is_wrong_with_the_data():
@@ -42,7 +61,8 @@ def test_the_wave_is_scored_on_every_point():
     x, y = wavy_line()
     left_over = y - np.polyval(np.polyfit(x, y, 1), x) - 2 * np.sin(2 * x)
     assert (
-        f"leaves {np.mean(left_over**2):.2f}." in polynomial.hidden_wave().frame(weight=2).sentence
+        f"leaves {np.mean(left_over**2):.2f}."
+        in polynomial.hidden_wave().frame(coefficient=2).sentence
     )
 
 

@@ -6,16 +6,17 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
 
-from helpers.data.datasets import load_dataset
-from helpers.fitting.inputs import Floats, as_xy
+from helpers.fitting.inputs import Floats
 from helpers.fitting.linear import fit_polynomial
 from helpers.fitting.selection import cross_validate
 from helpers.live import Drag, LiveFigure, Slider, canvas, label
 from helpers.plotting import style
 from helpers.plotting.degree.nested import every_degree
 from helpers.plotting.framing import drawn_rows, padded
+from helpers.plotting.given import data_or, names_or
 from helpers.plotting.marks import segments
-from helpers.plotting.style import number
+from helpers.plotting.regression.bowl import stopping_distances
+from helpers.plotting.style import down_to, number
 
 Rows = NDArray[np.int_]
 
@@ -24,16 +25,18 @@ CARS = "speed (mph)", "stopping distance (ft)"
 
 
 def one_fold_at_a_time(
-    x: ArrayLike | None = None, y: ArrayLike | None = None, names: tuple[str, str] | None = None
+    x: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+    x_name: str | None = None,
+    y_name: str | None = None,
 ) -> LiveFigure:
     """Hide each fifth of the data in turn, and predict it from the rest. The default is the cars.
-
-    `names` labels the two axes.
 
     >>> one_fold_at_a_time().frame(degree=1).sentence[:44]
     'Degree 1, fitted to 40 rows, has an error of'
     """
-    xs, ys, names = _data(x, y, names)
+    xs, ys = data_or(stopping_distances, x, y)
+    names = names_or(CARS if x is None else ("x", "y"), x_name, y_name)
     # Whichever rows a fold takes, enough different x must be left to fix every coefficient.
     counts = np.sort(np.unique(xs, return_counts=True)[1])
     left_over = int((counts.cumsum() > -(-len(xs) // FOLDS)).sum())
@@ -123,13 +126,18 @@ def one_fold_at_a_time(
 
 
 def beyond_the_data(
-    x: ArrayLike | None = None, y: ArrayLike | None = None, names: tuple[str, str] | None = None
+    x: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+    x_name: str | None = None,
+    y_name: str | None = None,
 ) -> LiveFigure:
     """Predict past the last x, where degrees that agree on the data part. The default is the cars.
 
-    `names` labels the two axes.
+    >>> beyond_the_data([1, 2, 3, 4], [1990, 1993, 1994, 1997]).frame(at=5, degree=1).sentence[:53]
+    'At 5.0, outside the data, degree 1 predicts 1,999.00.'
     """
-    xs, ys, names = _data(x, y, names)
+    xs, ys = data_or(stopping_distances, x, y)
+    names = names_or(CARS if x is None else ("x", "y"), x_name, y_name)
     top = min(5, len(np.unique(xs)) - 2)
     if top < 2:
         raise ValueError("This figure needs at least 4 different values of x.")
@@ -164,12 +172,14 @@ def beyond_the_data(
         # Off the axis, the dot waits at the edge as an arrow.
         marker = "^" if middle[-1] > limits[1] else "v" if middle[-1] < limits[0] else "o"
         dot.set(data=([at], [np.clip(middle[-1], *limits)]), marker=marker)
-        title.set_text(f"degree {degree} predicts {number(middle[-1])}")
+        # To a step set by the spread of y, since three figures would round a year to a decade.
+        least, predicted, most = (down_to(v[-1], height / 100) for v in (low, middle, high))
+        title.set_text(f"degree {degree} predicts {predicted}")
         place = "inside" if xs.min() <= at <= xs.max() else "outside"
         return (
             f"At {where.texts[where.index_of(at)]}, {place} the data, degree {degree} predicts "
-            f"{number(middle[-1])}. If that degree is right, a new observation falls between "
-            f"{number(low[-1])} and {number(high[-1])} with 95% confidence.{remark}"
+            f"{predicted}. If that degree is right, a new observation falls between "
+            f"{least} and {most} with 95% confidence.{remark}"
         )
 
     return LiveFigure(
@@ -195,15 +205,6 @@ def _named_curves(ax: Axes, grid: Floats, curves: dict[int, Floats]) -> None:
             text = f" {degree}" if len(gone) else f"  degree {degree}"
             ax.text(*spot, text, color=style.MUTED, va="center", fontsize=9)
             taken = np.vstack([taken, share])
-
-
-def _data(
-    x: ArrayLike | None, y: ArrayLike | None, names: tuple[str, str] | None
-) -> tuple[Floats, Floats, tuple[str, str]]:
-    if x is None and y is None:
-        cars = load_dataset("cars")
-        return *as_xy(cars.speed, cars.distance), names or CARS
-    return *as_xy(x, y), names or ("x", "y")
 
 
 def _near(values: Floats, limits: tuple[float, float]) -> Floats:

@@ -196,7 +196,7 @@ def ridge_penalty() -> LiveFigure:
         curve.set_data(_NODES, curves[at].clip(-9, 9))
         bars.set_data(bar_x, segments(least, sizes.clip(least)))
         dots.set_data([log_penalty] * 2, [training[at], test[at]])
-        penalty, largest = number(10.0**log_penalty, 2), number(float(f"{sizes.max():.2g}"), 2)
+        penalty, largest = number(10.0**log_penalty, 2), number(sizes.max(), 2)
         left_title.set_text(f"λ = {penalty}")
         middle_title.set_text(f"largest: {largest}")
         right_title.set_text(f"test: {fixed(test[at], 3)}")

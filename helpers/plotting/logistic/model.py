@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from helpers.fitting.inputs import as_xy
 from helpers.fitting.linear import fit_line
 from helpers.fitting.logistic import fit_logistic
 from helpers.live import Drag, LiveFigure, Slider, Toggle, canvas, label
 from helpers.plotting import style
 from helpers.plotting.contours import NAME, shade_rings
 from helpers.plotting.framing import drawn_rows, padded
+from helpers.plotting.given import check_spread, data_or, names_or
 from helpers.plotting.logistic.drawing import (
     FLIGHT_NAMES,
     chance,
@@ -95,12 +95,11 @@ def curve_sliders(
     >>> live.sentence[:49]
     'With a = 0 and b = 0, ℓ = −2.77. The curve expect'
     """
-    names = "x", "chance p that y is 1"
-    if x is None and y is None:
-        (x, y), names = flights(), FLIGHT_NAMES
-    elif x is None or y is None:
-        raise ValueError("Give both x and y, or neither to see the shuttle flights.")
-    xs, ys = as_xy(x, y)
+    shuttle = x is None
+    xs, ys = data_or(flights, x, y)
+    names = names_or(FLIGHT_NAMES if shuttle else ("x", "chance p that y is 1"), x_name, y_name)
+    counted = "damaged flights" if shuttle else "rows with y = 1"
+    check_spread(xs, "x")
     if len(xs) < 3:
         raise ValueError(f"A best sigmoid needs at least 3 rows, and these data have {len(xs)}.")
     if len(xs) > MOST_ROWS:
@@ -124,7 +123,7 @@ def curve_sliders(
     margins: style.Style = {"right": 0.965, "top": 0.88, "wspace": 0.33}
     figure, (left, right) = canvas(2, height=3.7, width_ratios=[4, 3], **margins)
     ends = padded(xs, 0.06)
-    left_title = chance_axes(left, ends, str(x_name or names[0]), str(y_name or names[1]))
+    left_title = chance_axes(left, ends, *names)
     left.axvline(origin, **style.GUIDE_LINE)
     draw_outcomes(left, xs[rows], ys[rows])
     at_origin = ", the log-odds at " + f"{origin:.15g}".replace("-", "−")
@@ -167,11 +166,11 @@ def curve_sliders(
         for artist in answer:
             artist.set_visible(best)
         expected, seen = fixed(p.sum(), 1), f"{ys.sum():,.0f}"
-        left_title.set_text(f"1s expected: {expected},  seen: {seen}")
+        left_title.set_text(f"{counted}:  {expected} expected,  {seen} seen")
         right_title.set_text(f"ℓ = {height}")
         guess = f"With a = {a:.6g} and b = {b:.6g}".replace("-", "−")
-        yours = f"{guess}, ℓ = {height}. The curve expects {expected} ones; the data have {seen}."
-        return yours + best_text * best + remark
+        tally = f"The curve expects {expected} {counted}; the data have {seen}."
+        return f"{guess}, ℓ = {height}. {tally}" + best_text * best + remark
 
     return LiveFigure(
         figure,

@@ -11,6 +11,7 @@ from helpers.fitting.robust import fit_robust
 from helpers.live import Choice, Drag, LiveFigure, Slider, canvas, label
 from helpers.plotting import style
 from helpers.plotting.framing import drawn_rows, padded
+from helpers.plotting.given import as_name, check_spread
 from helpers.plotting.marks import segments
 from helpers.plotting.noise.laws import GAUSSIAN, LAPLACE, LINES, NU, T, log_density, pull
 from helpers.plotting.placing import place_dot
@@ -22,6 +23,7 @@ _LOWEST = "#B0306E"
 def tug_of_war(sample: ArrayLike | None = None, name: str = "time (ns)") -> LiveFigure:
     """Balance the pulls of a sample on its centre μ, under each noise. The default is Newcomb's."""
     y = as_vector(load_dataset("newcomb").time if sample is None else sample, "sample")
+    check_spread(y, "the sample")
     ones = np.ones(len(y))
     laplace, t = (fit_robust(ones, y, noise, NU, intercept=False) for noise in ("laplace", "t"))
     if not t.scale:
@@ -57,7 +59,7 @@ def tug_of_war(sample: ArrayLike | None = None, name: str = "time (ns)") -> Live
     figure, ((top, spare), (totals, peak_axes)) = canvas(2, rows=2, height=4.1, **grid)
     top.set_subplotspec(top.get_gridspec()[0, :])
     spare.remove()
-    label(top, name)
+    label(top, as_name(name, "name"))
     top.xaxis.labelpad = 1
     top.set(xlim=padded([y.min(), y.max(), mus[0], mus[-1]], 0.03), ylim=(-0.55, 1.2))
     top.set_yticks([-0.25, 0.5], ["data", "pulls"], fontsize=10)

@@ -30,7 +30,7 @@ def likelihood_ridge() -> LiveFigure:
     left_title = label(left, "first predictor", "second predictor")
     left.set(xlim=(-2.6, 2.6), ylim=(-2.6, 2.6))
     (cloud,) = left.plot([], [], **style.DATA_DOTS | {"markersize": 6})
-    right_title = label(right, "w₁, the weight of the first", "w₂, the weight of the second")
+    right_title = label(right, "first coefficient w₁", "second coefficient w₂")
     right.set(xlim=(-1.2, 3.2), ylim=(-1.2, 3.9), yticks=range(-1, 4))
     right.plot([-1.2, 3.2], [3.2, -1.2], **style.GUIDE_LINE)
     key = "darkest: ℓ within 1.92 of its peak\ndashed: w₁ + w₂ = 2"

@@ -1,23 +1,20 @@
-"""A curve as a weighted sum of columns."""
+"""A curve as a sum of scaled columns."""
 
 import math
-from functools import cache
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from helpers.data.recipes import stretched_curve, wavy_line
-from helpers.fitting.inputs import Floats, as_xy
+from helpers.fitting.inputs import Floats
 from helpers.fitting.linear import fit_line, fit_polynomial
 from helpers.live import Drag, LiveFigure, Slider, Toggle, canvas, label
 from helpers.plotting import style
-from helpers.plotting.framing import drawn_rows, padded
 from helpers.plotting.marks import segments
-from helpers.plotting.style import fixed, number
+from helpers.plotting.style import fixed
 
 
 def sum_of_columns() -> LiveFigure:
-    """Weight the columns 1, x, x² and x³ by hand, and see their sum against the stretched curve."""
+    """Scale the columns 1, x, x² and x³ by hand, and see their sum against the stretched curve."""
     x, y = stretched_curve()
     best = fit_polynomial(x, y, 3)
     grid = np.linspace(-1.25, 1.25, 41)
@@ -39,13 +36,13 @@ def sum_of_columns() -> LiveFigure:
         ax.spines[["top", "right"]].set_visible(False)
         ax.tick_params(labelsize=9, length=3)
         ax.axhline(0, color=style.FAINT, linewidth=0.8)
-        # Every power of 1 is 1, so the height of the handle at x = 1 is the weight itself.
+        # Every power of 1 is 1, so the height of the handle at x = 1 is the coefficient itself.
         handle = {"linestyle": "-", "markevery": [int(np.abs(grid - 1).argmin())]}
         terms += ax.plot([], [], **style.GUESS_DOT | style.GUESS_LINE | handle)
         label(ax, "x" * (j > 1), title=("w₀", "w₁ x", "w₂ x²", "w₃ x³")[j])
 
-    def update(reveal: bool, **weights: float) -> str:
-        w = np.array([weights[f"w{j}"] for j in range(4)])
+    def update(reveal: bool, **coefficients: float) -> str:
+        w = np.array([coefficients[f"w{j}"] for j in range(4)])
         for j, term in enumerate(terms):
             term.set_data(grid, w[j] * columns[:, j])
         curve.set_data(grid, columns @ w)
@@ -53,7 +50,7 @@ def sum_of_columns() -> LiveFigure:
         title.set_text(f"their sum:  RSS = {rss}")
         answer.set_visible(reveal)
         remark.set_visible(reveal)
-        return f"The weights {_listed(w, 1)} give RSS = {rss}." + reveal * (
+        return f"The coefficients {_listed(w, 1)} give RSS = {rss}." + reveal * (
             f" The best are {_listed(best.coef, 2)}, with RSS = {least}."
         )
 
@@ -70,61 +67,8 @@ def sum_of_columns() -> LiveFigure:
     )
 
 
-def degree_slider(
-    x: ArrayLike | None = None,
-    y: ArrayLike | None = None,
-    degree: int = 1,
-    names: tuple[str, str] = ("x", "y"),
-) -> LiveFigure:
-    """Move the polynomial's degree, starting at `degree`. With no data, use the stretched curve.
-
-    >>> degree_slider([0, 1, 2, 3], [1, 3, 2, 6]).sentence
-    'Degree 1 leaves RSS = 4.20, against 14.0 at degree 0.'
-    """
-    if (x is None) != (y is None):
-        raise ValueError("Give both x and y, or neither.")
-    xs, ys = stretched_curve() if x is None or y is None else as_xy(x, y)
-    fit_at = cache(lambda degree: fit_polynomial(xs, ys, degree))
-    for needed in 1, degree:
-        fit_at(needed)  # refuses data that cannot hold a line, or the first fit
-    rows, remark = drawn_rows(len(xs), 150)
-    limits, (bottom, top) = padded(xs, 0.05), padded(ys, 0.15)
-    grid = np.linspace(*limits, 201)
-
-    figure, (left, right) = canvas(2, width_ratios=[3, 2])
-    left_title = label(left, *names)
-    left.set(xlim=limits, ylim=(bottom, top))
-    left.plot(xs[rows], ys[rows], **style.DATA_DOTS, alpha=0.55)
-    (curve,) = left.plot([], [], **style.BEST_LINE | {"linewidth": 2.6})
-    right_title = label(right, names[0], "residual")
-    reach = np.abs(fit_at(0).residuals).max()
-    right.set(xlim=limits, ylim=padded([-reach, reach], 0.02))
-    right.axhline(0, color=style.FAINT, linewidth=0.8)
-    (stems,) = right.plot([], [], color=style.DATA, linewidth=1.2)
-
-    def update(degree: int) -> str:
-        fit = fit_at(degree)
-        curve.set_data(grid, fit.predict(grid).clip(2 * bottom - top, 2 * top - bottom))
-        stems.set_data(segments(xs[rows], xs[rows]), segments(0, fit.residuals[rows]))
-        left_title.set_text(f"the best polynomial of degree {degree}")
-        right_title.set_text(f"RSS = {number(fit.rss)}")
-        if degree == 0:
-            return f"Degree 0 fits the mean alone, and leaves RSS = {number(fit.rss)}.{remark}"
-        return (
-            f"Degree {degree} leaves RSS = {number(fit.rss)}, "
-            f"against {number(fit_at(degree - 1).rss)} at degree {degree - 1}.{remark}"
-        )
-
-    return LiveFigure(
-        figure,
-        update,
-        moving=[curve, stems, left_title, right_title],
-        degree=Slider("degree d", 0, min(max(20, degree), len(np.unique(xs)) - 1), 1, value=degree),
-    )
-
-
 def hidden_wave() -> LiveFigure:
-    """Magnify the residuals of the wavy line, and weight a column sin 2x to take them up."""
+    """Magnify the residuals of the wavy line, and scale a column sin 2x to take them up."""
     x, y = wavy_line()
     line, wave = fit_line(x, y), np.sin(2 * x)
     near = np.abs(x) <= 8
@@ -143,24 +87,24 @@ def hidden_wave() -> LiveFigure:
     (curve,) = right.plot([], [], **style.GUESS_LINE)
     (handle,) = right.plot([], [], **style.GUESS_DOT)
 
-    def update(weight: float) -> str:
-        curve.set_data(grid, weight * np.sin(2 * grid))
-        handle.set_data([math.pi / 4], [weight])
-        heights = segments(weight * wave[near], line.residuals[near])
+    def update(coefficient: float) -> str:
+        curve.set_data(grid, coefficient * np.sin(2 * grid))
+        handle.set_data([math.pi / 4], [coefficient])
+        heights = segments(coefficient * wave[near], line.residuals[near])
         stems.set_data(segments(x[near], x[near]), heights)
-        left_over = fixed(np.mean((line.residuals - weight * wave) ** 2))
-        title.set_text(f"{fixed(weight, 1)} × sin 2x  leaves  RSS / n = {left_over}")
+        left_over = fixed(np.mean((line.residuals - coefficient * wave) ** 2))
+        title.set_text(f"{fixed(coefficient, 1)} × sin 2x  leaves  RSS / n = {left_over}")
         return (
             f"Over all {len(x)} points, the line alone leaves RSS/n = {fixed(line.sigma2)}. "
-            f"Adding {fixed(weight, 1)} sin 2x to it leaves {left_over}."
+            f"Adding {fixed(coefficient, 1)} sin 2x to it leaves {left_over}."
         )
 
     return LiveFigure(
         figure,
         update,
         moving=[stems, curve, handle, title],
-        drag=Drag(right, y="weight"),
-        weight=Slider("weight of sin 2x", -1, 4, 0.1, value=0.5),
+        drag=Drag(right, y="coefficient"),
+        coefficient=Slider("coefficient of sin 2x", -1, 4, 0.1, value=0.5),
     )
 
 

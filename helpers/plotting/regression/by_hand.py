@@ -14,6 +14,7 @@ from helpers.live.axes import has_chinese
 from helpers.plotting import style
 from helpers.plotting.contours import SHADED
 from helpers.plotting.framing import drawn_rows, padded
+from helpers.plotting.given import data_or, names_or
 from helpers.plotting.regression.bowl import Bowl, stopping_distances
 from helpers.plotting.regression.drawing import (
     MOST_SQUARES,
@@ -22,7 +23,9 @@ from helpers.plotting.regression.drawing import (
     map_axes,
     shade_contours,
 )
-from helpers.plotting.style import fixed, number
+from helpers.plotting.style import down_to, fixed, in_full, number
+
+_CARS = "speed x (mph)", "stopping distance y (ft)"
 
 
 def line_sliders(
@@ -42,13 +45,8 @@ def line_sliders(
     >>> live.sentence
     'The line y = 1.00x + 2.00 has RSS = 6.00 and, with σ held at 1.02, ℓ = −6.63.'
     """
-    names = "x", "y"
-    if x is None and y is None:
-        x, y = stopping_distances()
-        names = "speed x (mph)", "stopping distance y (ft)"
-    elif x is None or y is None:
-        raise ValueError("Give both x and y, or neither to see the stopping distances.")
-    fit = fit_line(x, y)
+    names = names_or(_CARS if x is None else ("x", "y"), x_name, y_name)
+    fit = fit_line(*data_or(stopping_distances, x, y))
     bowl = Bowl.of(fit)
     (a_best, b_best), origin, perfect = bowl.best, bowl.origin, fit.rss == 0
     rows, remark = drawn_rows(fit.n, MOST_SQUARES)
@@ -66,7 +64,7 @@ def line_sliders(
     b_slider = Slider(b_label, b_best - b_reach, b_best + b_reach, value=b_start)
     a_step, b_step = (s.values[1] - s.values[0] for s in (a_slider, b_slider))
 
-    x_label, y_label = _wrapped(str(x_name or names[0])), _wrapped(str(y_name or names[1]))
+    x_label, y_label = map(_wrapped, names)
     margins: style.Style = {"right": 0.965, "top": 0.88, "wspace": 0.33}
     margins["left"] = 0.115 + 0.025 * y_label.count("\n")
     margins["bottom"] = 0.146 + 0.05 * x_label.count("\n")
@@ -85,7 +83,7 @@ def line_sliders(
 
     def equation(a: float, b: float, finer: int = 1) -> str:
         variable = f"(x − {start})".replace("− −", "+ ") if origin else "x"
-        return f"y = {_rounded(a, a_step / finer)}{variable} {_signed(b, b_step / finer)}"
+        return f"y = {down_to(a, a_step / finer)}{variable} {_signed(b, b_step / finer)}"
 
     best_line = f" The best line is {equation(a_best, b_best, 10)}"
     if origin:
@@ -101,7 +99,7 @@ def line_sliders(
         if perfect and excess < fit.n * (1e-6 * unit) ** 2:
             excess = 0  # what is left is rounding error
         rss = fit.rss + excess
-        left_title.set_text(f"sum of the areas:  RSS = {number(rss)}")
+        left_title.set_text(f"sum of the areas:  RSS = {in_full(rss)}")
         if perfect:
             right_title.set_text("ℓ has no maximum")
             score = ". One line fits perfectly, so ℓ has no maximum: it grows as σ nears 0."
@@ -111,7 +109,7 @@ def line_sliders(
             right_title.set_text(f"log-likelihood ℓ = {loglik}")
             score = f" and, with σ held at {number(math.sqrt(fit.sigma2))}, ℓ = {loglik}."
             verdict = f", with ℓ higher by {_loglik_text(excess / (2 * fit.sigma2))}."
-        yours = f"The line {equation(a, b)} has RSS = {number(rss)}{score}"
+        yours = f"The line {equation(a, b)} has RSS = {in_full(rss)}{score}"
         return yours + (best_line + verdict) * best + remark
 
     return LiveFigure(
@@ -195,20 +193,13 @@ def line_game(seed: int = 0) -> LiveFigure:
     ).follow(keep_score)
 
 
-def _rounded(value: float, step: float) -> str:
-    """Write `value` down to the first significant figure of `step`."""
-    places = -math.floor(math.log10(step) + 1e-3)
-    value = round(value, places)
-    return number(value, places + 1 + math.floor(math.log10(abs(value)) + 1e-15)) if value else "0"
-
-
 def _signed(value: float, step: float) -> str:
-    size = _rounded(abs(value), step)
+    size = down_to(abs(value), step)
     return f"{'−' if value < 0 and size != '0' else '+'} {size}"
 
 
 def _loglik_text(value: float) -> str:
-    return fixed(value) if abs(value) < 1e4 else number(value)
+    return fixed(value) if abs(value) < 1e4 else in_full(value)
 
 
 def _wrapped(name: str) -> str:

@@ -123,13 +123,13 @@ def drag_a_point() -> LiveFigure:
     title = label(ax, "x", "y")
     ax.set(xlim=ends, ylim=(0, 10))
     (stems,) = ax.plot([], [], color=style.BEST, linewidth=0.8)
-    grey: style.Style = {"color": style.MUTED, "linewidth": 1.2}
-    (without,) = ax.plot([], [], **grey)
+    (without,) = ax.plot([], [], **style.WITHOUT_LINE)
     (line,) = ax.plot([], [], **style.BEST_LINE)
     (centre,) = ax.plot([], [], "+", color=style.BEST, markersize=16, mew=2)
     (dots,) = ax.plot([], [], **style.DATA_DOTS | {"markersize": 7}, clip_on=False)
     (ring,) = ax.plot([], [], "o", color=style.GUESS, ms=14, mfc="none", mew=2, clip_on=False)
-    names = margin_names(ax, {"best fit": style.BEST_LINE, "without the\nringed point": grey})
+    looks = {"best fit": style.BEST_LINE, "without the\nringed point": style.WITHOUT_LINE}
+    names = margin_names(ax, looks)
 
     def update(points: Floats) -> str:
         x, y = points
