@@ -64,18 +64,21 @@ def test_growing_noise_states_statsmodels_weighted_fit():
 
 
 def test_the_three_lines_answer_a_dragged_point_as_the_chapter_says():
-    live = noise.drag_an_outlier()
+    near, wide = noise.drag_an_outlier(), noise.drag_an_outlier(wide=True)
 
-    def slopes(x, y):
+    def slopes(live, x, y):
         points = live.controls["points"].home.copy()
         points[:, -1] = x, y
         return numbers(live.frame(points=points).sentence)[:4]
 
-    gaussian, laplace, t, clean = zip(slopes(8, 9), slopes(8, 20), strict=True)
+    gaussian, laplace, t, clean = zip(slopes(near, 8, 9), slopes(near, 8, 20), strict=True)
     assert gaussian[1] > 2 * gaussian[0]
     assert laplace[1] == laplace[0]
     assert clean[0] < t[1] < t[0] - 0.1
-    assert max(slopes(20, -4)[:3]) < 0
+    grey = near.scene.figure.axes[0].lines[0]
+    assert np.polyfit(*grey.get_data(), 1)[0] == pytest.approx(clean[1], abs=0.005)
+    assert max(slopes(wide, 20, -4)[:3]) < 0
+    check_figure(wide)
 
 
 @pytest.mark.parametrize(("nu", "higher"), [(1, 0), (1.8, 0), (2, 1)])

@@ -81,19 +81,23 @@ def density_and_loss() -> LiveFigure:
     )
 
 
-def drag_an_outlier() -> LiveFigure:
-    """Drag a point, and watch the lines that Gaussian, Laplace and t noise fit."""
-    x, y = [1, 2.1, 2.9, 4, 5.1, 5.9, 7, 8], [2.9, 1.7, 4.1, 2.7, 5, 3.3, 4.7, 9]
-    ends = np.array([0, 20])
+def drag_an_outlier(wide: bool = False) -> LiveFigure:
+    """Drag a point, and watch the lines that Gaussian, Laplace and t noise fit.
 
-    figure, ax = canvas(height=3.7, right=0.87, top=0.88)
+    `wide` leaves room on the right, where a point has the leverage to capture all three lines.
+    """
+    x, y = [1, 2.1, 2.9, 4, 5.1, 5.9, 7, 8], [2.9, 1.7, 4.1, 2.7, 5, 3.3, 4.7, 9]
+    ends = np.array([0, 20 if wide else 9])
+    looks = {"the other 7": style.WITHOUT_LINE} | LINES
+
+    figure, ax = canvas(height=3.9, right=0.86, top=0.88)
     title = label(ax, "x", "y")
     title.set_y(1.05)  # clear of a point that is dragged to the top
-    ax.set(xlim=ends, ylim=(-4, 20))
-    lines = [ax.plot([], [], **look)[0] for look in LINES.values()]
+    ax.set(xlim=ends, ylim=(-4 if wide else 0, 20))
+    lines = [ax.plot([], [], **look)[0] for look in looks.values()]
     (dots,) = ax.plot([], [], **style.DATA_DOTS | {"markersize": 7}, clip_on=False)
     (ring,) = ax.plot([], [], "o", color=style.GUESS, ms=14, mfc="none", mew=2, clip_on=False)
-    names = margin_names(ax, LINES)
+    names = margin_names(ax, looks)
 
     def update(points: Floats) -> str:
         x, y = points
@@ -104,17 +108,16 @@ def drag_an_outlier() -> LiveFigure:
             artist.set_visible(spread_out)
         if not spread_out:
             return "The 7 plain points share one x, so they fix no slope. Move one sideways."
-        squares = fit_line(x, y)
-        coefs = squares.coef, fit_robust(x, y).coef, fit_robust(x, y, "t", NU).coef
+        squares, rest = fit_line(x, y), fit_line(x[:-1], y[:-1])
+        coefs = rest.coef, squares.coef, fit_robust(x, y).coef, fit_robust(x, y, "t", NU).coef
         for line, (b, a) in zip(lines, coefs, strict=True):
             line.set_data(ends, a * ends + b)
         stack(ax, names, [a * ends[1] + b for b, a in coefs])
-        gaussian, laplace, t = (fixed(a) for _, a in coefs)
+        without, gaussian, laplace, t = (fixed(a) for _, a in coefs)
         title.set_text(f"slopes:  Gaussian {gaussian},  Laplace {laplace},  Student t {t}")
         return (
             f"The slope is {gaussian} with Gaussian noise, {laplace} with Laplace and {t} with "
-            "Student t. Least squares without the ringed point gives "
-            f"{fixed(fit_line(x[:-1], y[:-1]).a)}. "
+            f"Student t. Least squares without the ringed point gives {without}. "
             f"That point's leverage is {fixed(squares.leverage[-1])}."
         )
 
