@@ -61,7 +61,7 @@ def test_the_climb_ends_on_the_peak_that_a_full_fit_finds():
         for start in (1.9, 2)
     )
     drop = highest.loglik - lesser.loglik
-    expected = f"ω = {lesser.coef[3]:.3f}, a lesser peak, where ℓ is {drop:.0f} below"
+    expected = f"q = {lesser.coef[3]:.3f}, a lesser peak, where ℓ is {drop:.0f} below"
     assert expected in live.frame(start=1.9).sentence
     found = ["which is the" in live.frame(start=s).sentence for s in (1.93, 1.94, 2.06, 2.07)]
     assert found == [False, True, True, False]

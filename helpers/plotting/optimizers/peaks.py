@@ -12,10 +12,10 @@ from helpers.plotting.style import fixed
 def wrong_peak() -> LiveFigure:
     """Climb the likelihood of the wavy line's frequency, from a start that the reader drags."""
     x, y = wavy_line()
-    omegas = np.arange(1600, 2401) / 1000
+    frequencies = np.arange(1600, 2401) / 1000
     # With the straight line taken out of the data and of each wave, one column is left to fit.
     line = np.linalg.qr(np.column_stack([np.ones_like(x), x]))[0]
-    columns = np.column_stack([y, np.sin(np.outer(x, omegas))])
+    columns = np.column_stack([y, np.sin(np.outer(x, frequencies))])
     columns -= line @ (line.T @ columns)
     r, waves = columns[:, 0], columns[:, 1:]
     overlap = r @ waves
@@ -28,13 +28,13 @@ def wrong_peak() -> LiveFigure:
     upper.set(xlim=(0, 50), ylim=(-4.5, 4.5), yticks=[-4, 0, 4])
     upper.plot(x[x >= 0], r[x >= 0], color=style.FAINT, linewidth=0.8)
     upper.plot(x[x >= 0], r[x >= 0], **style.DATA_DOTS | {"markersize": 3})
-    lower_title = label(lower, "frequency ω", "gain in ℓ over a line\n(square-root scale)")
+    lower_title = label(lower, "frequency q", "gain in ℓ over a line\n(square-root scale)")
     lower.yaxis.label.set_fontsize(9)
     lower.set(xlim=(1.59, 2.41), ylim=(-1.2, 22))
     ticks = [0, 10, 50, 150, 350]
     lower.set_yticks(np.sqrt(ticks), map(str, ticks))
-    lower.plot(omegas, height, **style.LIKELIHOOD_LINE)
-    lower.plot(omegas[gain.argmax()], height.max(), **style.BEST_DOT)
+    lower.plot(frequencies, height, **style.LIKELIHOOD_LINE)
+    lower.plot(frequencies[gain.argmax()], height.max(), **style.BEST_DOT)
     lower.text(2.02, height.max(), "the MLE", color=style.BEST, va="center")
     grid = np.linspace(0, 50, 250)
     (wave,) = upper.plot([], [], **style.GUESS_LINE)
@@ -43,27 +43,25 @@ def wrong_peak() -> LiveFigure:
     (dot,) = lower.plot([], [], **style.GUESS_DOT)
 
     def update(start: float) -> str:
-        first = int(np.abs(omegas - start).argmin())
+        first = int(np.abs(frequencies - start).argmin())
         last = _nearest_peak(gain, first)
         climbed = slice(min(first, last), max(first, last) + 1)
-        omega, short = fixed(omegas[last], 3), gain.max() - gain[last]
-        wave.set_data(grid, sizes[last] * np.sin(omegas[last] * grid))
-        trail.set_data(omegas[climbed], height[climbed])
-        flag.set_data([omegas[last]], [height[last] + 2])
+        q, short = fixed(frequencies[last], 3), gain.max() - gain[last]
+        wave.set_data(grid, sizes[last] * np.sin(frequencies[last] * grid))
+        trail.set_data(frequencies[climbed], height[climbed])
+        flag.set_data([frequencies[last]], [height[last] + 2])
         dot.set_data([start], [height[first]])
-        upper_title.set_text(f"the wave that the search finds: {fixed(sizes[last])} sin({omega} x)")
-        lower_title.set_text(f"from {fixed(start, 3)}, uphill to {omega}")
+        upper_title.set_text(f"the wave that the search finds: {fixed(sizes[last])} sin({q} x)")
+        lower_title.set_text(f"from {fixed(start, 3)}, uphill to {q}")
         verdict = f"a lesser peak, where ℓ is {fixed(short, 0)} below" if short else "which is"
-        return (
-            f"Climbing from ω = {fixed(start, 3)} ends at ω = {omega}, {verdict} the highest peak."
-        )
+        return f"Climbing from q = {fixed(start, 3)} ends at q = {q}, {verdict} the highest peak."
 
     return LiveFigure(
         figure,
         update,
         moving=[wave, trail, flag, dot, upper_title, lower_title],
         drag=Drag(lower, x="start"),
-        start=Slider("starting ω", 1.64, 2.36, 0.005, value=1.885),
+        start=Slider("starting q", 1.64, 2.36, 0.005, value=1.885),
     )
 
 

@@ -33,7 +33,7 @@ def parabola(heads: int = 7, tosses: int = 23) -> LiveFigure:
 
     figure, (left, right) = canvas(2, height=3.6, width_ratios=[1, 2], wspace=0.2)
     left_title = label(left, "p", "ℓ(p) − ℓ at the peak")
-    right_title = label(right, "standard errors from the estimate")
+    right_title = label(right, "p, magnified: standard errors from the estimate")
     left.set(xlim=(-0.12, 1.12), xticks=[0, 0.5, 1])
     right.set(xlim=(-4, 4), xticks=[-4, -Z, 0, Z, 4])
     right.set_xticklabels(["−4", fixed(-Z), "0", fixed(Z), "4"])
@@ -80,7 +80,8 @@ def parabola(heads: int = 7, tosses: int = 23) -> LiveFigure:
         warning.set(x=-3.92 * away, ha=outward, visible=room < 3.2)
         warning.set_text("p < 0" if away > 0 else "p > 1")
         left_title.set_text(f"{fit.heads:,} in {fit.tosses:,}")
-        right_title.set_text(f"magnified:  ℓ is cut at {fixed(ends[0])} and {fixed(ends[1])}")
+        reach = f"{fixed(ends[0])} to +{fixed(ends[1])}"
+        right_title.set_text(f"likelihood interval:  {reach} standard errors")
         spills = bool(wald[0] < 0 or wald[1] > 1)
         places = max(3, 1 - math.floor(math.log10(fit.stderr)))
         spans = [" to ".join(fixed(end, places) for end in pair) for pair in (likelihood, wald)]
