@@ -44,7 +44,7 @@ def test_the_magnified_residuals_read_true_against_their_moving_scale(degree):
     heights, scale = misses.lines[-1].get_ydata()[1::3], float(misses.texts[1].get_text())
     residuals = y - np.polyval(np.polyfit(x, y, degree), x)
     assert heights * scale == pytest.approx(residuals)
-    assert 0.5 < abs(heights).max() <= 1
+    assert 0.9 < abs(heights).max() <= 1
     assert whole.lines[0].get_ydata()[degree] == pytest.approx(residuals @ residuals)
 
 

@@ -81,7 +81,7 @@ def degree_slider(
         reach = _round_up(max(np.abs(fit.residuals[rows]).max(), 1e-6 * np.ptp(heights)))
         stems.set_data(segments(xs[rows], xs[rows]), segments(0, fit.residuals[rows] / reach))
         for tick, end in zip(ticks, (-reach, reach), strict=True):
-            tick.set_text(number(end, 1))
+            tick.set_text(number(end, 2))
         dots[0].set_data([degree], [rss[degree]])
         # Above the strip, the dot waits at the edge as an arrow.
         dots[1].set_data([degree], [min(rss[degree], strip[1] - 0.1 * creep)])
@@ -113,6 +113,6 @@ def _rss_up_to(last: int, x: Floats, y: Floats) -> Floats:
 
 
 def _round_up(size: float) -> float:
-    """Round up to one significant figure."""
-    power = 10.0 ** math.floor(math.log10(size))
+    """Round up to two significant figures."""
+    power = 10.0 ** (math.floor(math.log10(size)) - 1)
     return math.ceil(size / power) * power
