@@ -1,7 +1,11 @@
 """Fit data of any size and scale into a figure."""
 
+import textwrap
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from helpers.live.axes import has_chinese
 
 
 def padded(values: ArrayLike, share: float = 0.08) -> tuple[float, float]:
@@ -27,3 +31,9 @@ def drawn_rows(n: int, most: int) -> tuple[NDArray[np.intp], str]:
     rows = np.sort(np.random.default_rng(0).choice(n, most, replace=False))
     remark = f" The picture shows a random {most:,} of the {n:,} rows; the numbers use them all."
     return rows, remark
+
+
+def wrapped(name: str, room: int) -> str:
+    """Fit a name into two lines along an axis, where a Chinese character is twice as wide."""
+    room = room * 3 // 5 if has_chinese(name) else room
+    return textwrap.fill(name, room, max_lines=2, placeholder="…", break_on_hyphens=False)

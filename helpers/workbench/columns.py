@@ -147,7 +147,7 @@ def _numbers(column: pd.Series, one: Any, unit: str | None, notes: list[str]) ->
     if column.dtype.kind == "M":
         return _elapsed(column, notes)
     if holds_numbers(column) and one is None:
-        return as_vector(column, f"“{name}”"), f"{name} ({unit})" if unit else name
+        return as_vector(column, f"“{name}”"), name if unit in (None, name) else f"{name} ({unit})"
     zero, first = outcomes(column)
     if one is not None and _folded(one) != _folded(first):
         if _folded(one) != _folded(zero):

@@ -306,9 +306,10 @@ years = Number(
 
         This gives $W = 169.7$. The larger model has $82 - 1 = 81$ extra parameters, so the
         threshold is not 3.84. Each needless parameter adds 1 to $W$ on average, and
-        `special.chdtri(81, 0.05)` puts the 5% threshold at 103.0.
+        `special.chdtri(81, 0.05)` puts the 5% threshold at 103.0. The p-value,
+        `special.chdtrc(81, W)`, is $3 \times 10^{-8}$.
 
-        We are far beyond that, so the years differ more than tosses of one coin would. The test
+        That is far beyond luck, so the years differ more than tosses of one coin would. The test
         does not say why: the records may have varied, rather than the births. Either way, an
         interval that treats all the christenings as one coin is too narrow.
         """,

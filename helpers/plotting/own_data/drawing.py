@@ -1,7 +1,6 @@
 """Points, names and numbers that stay legible whatever the table holds."""
 
 import math
-import textwrap
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,8 @@ from matplotlib.text import Text
 
 from helpers.fitting.inputs import Floats
 from helpers.live import label
-from helpers.live.axes import has_chinese
 from helpers.plotting import style
-from helpers.plotting.framing import drawn_rows, padded
+from helpers.plotting.framing import drawn_rows, padded, wrapped
 from helpers.plotting.own_data.pairs import Pairs
 from helpers.plotting.style import number
 
@@ -33,12 +31,6 @@ def draw_data(ax: Axes, data: Pairs, curves: Floats, x_room: int) -> tuple[Text,
 def draw_dots(ax: Axes, x: Any, y: Floats) -> None:
     crowd: style.Style = {"markersize": 2.5, "alpha": 0.45} if len(x) > 300 else {}
     ax.plot(x, y, **style.DATA_DOTS | crowd)
-
-
-def wrapped(name: str, room: int) -> str:
-    """Fit a name into two lines along an axis, where a Chinese character is twice as wide."""
-    room = room * 3 // 5 if has_chinese(name) else room
-    return textwrap.fill(name, room, max_lines=2, placeholder="…", break_on_hyphens=False)
 
 
 def to_within(value: float, blur: float) -> str:

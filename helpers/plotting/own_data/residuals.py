@@ -11,8 +11,8 @@ from helpers.fitting.inputs import Floats
 from helpers.fitting.logistic import LogisticFit
 from helpers.live import LiveFigure, Slider, canvas, label
 from helpers.plotting import style
-from helpers.plotting.framing import drawn_rows, padded
-from helpers.plotting.own_data.drawing import MOST_DOTS, PAD, draw_dots, wrapped
+from helpers.plotting.framing import drawn_rows, padded, wrapped
+from helpers.plotting.own_data.drawing import MOST_DOTS, PAD, draw_dots
 from helpers.plotting.own_data.pairs import AnyFit, Pairs, or_example, residuals_of
 from helpers.plotting.style import number
 

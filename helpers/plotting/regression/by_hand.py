@@ -1,7 +1,6 @@
 """Fit a line by hand: with the map of ℓ in view, and as a game without it."""
 
 import math
-import textwrap
 
 import numpy as np
 from matplotlib.patches import Polygon
@@ -10,10 +9,9 @@ from numpy.typing import ArrayLike
 from helpers.fitting.inputs import as_whole
 from helpers.fitting.linear import fit_line
 from helpers.live import Drag, LiveFigure, Slider, Toggle, canvas, label
-from helpers.live.axes import has_chinese
 from helpers.plotting import style
 from helpers.plotting.contours import SHADED
-from helpers.plotting.framing import drawn_rows, padded
+from helpers.plotting.framing import drawn_rows, padded, wrapped
 from helpers.plotting.given import data_or, names_or
 from helpers.plotting.regression.bowl import Bowl, stopping_distances
 from helpers.plotting.regression.drawing import (
@@ -64,7 +62,7 @@ def line_sliders(
     b_slider = Slider(b_label, b_best - b_reach, b_best + b_reach, value=b_start)
     a_step, b_step = (s.values[1] - s.values[0] for s in (a_slider, b_slider))
 
-    x_label, y_label = map(_wrapped, names)
+    x_label, y_label = (wrapped(name, 32) for name in names)
     margins: style.Style = {"right": 0.965, "top": 0.88, "wspace": 0.33}
     margins["left"] = 0.115 + 0.025 * y_label.count("\n")
     margins["bottom"] = 0.146 + 0.05 * x_label.count("\n")
@@ -200,9 +198,3 @@ def _signed(value: float, step: float) -> str:
 
 def _loglik_text(value: float) -> str:
     return fixed(value) if abs(value) < 1e4 else in_full(value)
-
-
-def _wrapped(name: str) -> str:
-    """Fit a name into two lines along an axis, where a Chinese character is twice as wide."""
-    lines = textwrap.wrap(name, 18 if has_chinese(name) else 34)
-    return "\n".join(lines[:2]) + "…" * (len(lines) > 2)
