@@ -17,8 +17,8 @@ _on_show: dict[Closable, dict[str, str]] = {}
 def running_cell() -> tuple[str, str]:
     """Return what identifies the running notebook cell, and this run of it; empty if none is."""
     shell: Any = get_ipython()
-    request = shell.get_parent() if hasattr(shell, "get_parent") else {}
-    if request.get("msg_type") != "execute_request":
+    request = shell.get_parent() if hasattr(shell, "get_parent") else None
+    if not request or request.get("msg_type") != "execute_request":
         return "", ""
     return request["metadata"].get("cellId") or request["content"]["code"], request["msg_id"]
 
