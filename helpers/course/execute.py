@@ -15,6 +15,9 @@ from nbformat import NotebookNode
 from helpers.course import CourseError
 from helpers.course.kernel import own_profile
 
+# IPython carries on after an error in start-up code, and the book would then have no sliders.
+_LEAVE_MARK = "\n__import__('pathlib').Path(get_ipython().ipython_dir, 'started').touch()"
+
 
 def read_notebook(path: Path) -> NotebookNode:
     """Return the notebook at `path`, in the current format."""
@@ -57,13 +60,15 @@ def execute(
     # With no folder of kernels to search, "python3" can only mean this interpreter.
     client.create_kernel_manager().kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
     try:
-        with own_profile(startup) as profile:
+        with own_profile(startup + _LEAVE_MARK) as profile:
             # The book runs a kernel on each core, which leaves none for more threads.
             env = os.environ | profile | {"OPENBLAS_NUM_THREADS": "1"}
             # `client.execute` would leave this thread's event loop open.
             asyncio.run(
                 client.async_execute(cwd=str(path.parent), env=env, stderr=subprocess.DEVNULL)
             )
+            if not Path(profile["IPYTHONDIR"], "started").exists():
+                raise CourseError(f"The kernel for {path.name} could not run `{startup.strip()}`.")
     except (CellExecutionError, DeadKernelError) as error:
         cause = f"{error.ename}: {error.evalue}" if isinstance(error, CellExecutionError) else error
         first_line = started[-1].source.strip().splitlines()[0]
