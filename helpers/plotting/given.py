@@ -1,4 +1,4 @@
-"""What a student passes to a figure, checked: x and y, and the names of the axes."""
+"""What a student passes to a figure, checked, and the example that stands in for it."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,9 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from helpers.data.datasets import load_dataset
 from helpers.fitting.inputs import Floats, as_xy
 
 Example = Callable[[], tuple[ArrayLike, ArrayLike]]
+
+
+def stopping_distances() -> tuple[ArrayLike, ArrayLike]:
+    """Return the speeds (mph) and the distances (ft) of the 50 cars."""
+    cars = load_dataset("cars")
+    return cars.speed, cars.distance
 
 
 def data_or(example: Example, x: ArrayLike | None, y: ArrayLike | None) -> tuple[Floats, Floats]:

@@ -1,5 +1,6 @@
 """Keep moving names apart, and moving dots in view."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -43,7 +44,9 @@ def stack(ax: Axes, names: Sequence[Text], heights: ArrayLike, lines: float = 1)
         names[i].set_y(height)
 
 
-def place_dot(dot: Line2D, x: float, y: float, floor: float) -> None:
-    """Move `dot` to (x, y). Below `floor`, it waits there as an arrow."""
-    dot.set_data([x], [max(y, floor)])
-    dot.set_marker("o" if y >= floor else "v")
+def place_dot(
+    dot: Line2D, x: float, y: float, floor: float = -math.inf, ceiling: float = math.inf
+) -> None:
+    """Move `dot` to (x, y). Past `floor` or `ceiling`, it waits there as an arrow."""
+    dot.set_data([x], [min(max(y, floor), ceiling)])
+    dot.set_marker("^" if y > ceiling else "o" if y >= floor else "v")

@@ -11,11 +11,11 @@ from helpers.fitting.linear import fit_polynomial
 from helpers.fitting.selection import cross_validate
 from helpers.live import Drag, LiveFigure, Slider, canvas, label
 from helpers.plotting import style
-from helpers.plotting.degree.nested import every_degree
 from helpers.plotting.framing import drawn_rows, padded
-from helpers.plotting.given import data_or, names_or
+from helpers.plotting.given import data_or, names_or, stopping_distances
 from helpers.plotting.marks import segments
-from helpers.plotting.regression.bowl import stopping_distances
+from helpers.plotting.nested import every_degree
+from helpers.plotting.placing import place_dot
 from helpers.plotting.style import down_to, number
 
 Rows = NDArray[np.int_]
@@ -169,9 +169,7 @@ def beyond_the_data(
         band.set_xy(np.c_[np.r_[grid, grid[::-1]], _near(np.r_[low[:-1], high[-2::-1]], limits)])
         curve.set_data(grid, _near(middle[:-1], limits))
         reach.set_data([at, at], _near(np.array([low[-1], high[-1]]), limits))
-        # Off the axis, the dot waits at the edge as an arrow.
-        marker = "^" if middle[-1] > limits[1] else "v" if middle[-1] < limits[0] else "o"
-        dot.set(data=([at], [np.clip(middle[-1], *limits)]), marker=marker)
+        place_dot(dot, at, middle[-1], *limits)
         # To a step set by the spread of y, since three figures would round a year to a decade.
         least, predicted, most = (down_to(v[-1], height / 100) for v in (low, middle, high))
         title.set_text(f"degree {degree} predicts {predicted}")

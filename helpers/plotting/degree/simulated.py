@@ -11,8 +11,8 @@ from helpers.fitting.inputs import Floats
 from helpers.fitting.ridge import fit_ridge
 from helpers.live import Drag, LiveFigure, Slider, canvas, label
 from helpers.plotting import style
-from helpers.plotting.degree.nested import every_degree
 from helpers.plotting.marks import segments
+from helpers.plotting.nested import every_degree
 from helpers.plotting.style import fixed, number
 
 SIGMA = 0.3  # of the noise

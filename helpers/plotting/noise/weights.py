@@ -2,19 +2,18 @@
 
 import numpy as np
 
-from helpers.data.datasets import load_dataset
 from helpers.fitting.inputs import as_xy
 from helpers.fitting.linear import fit_polynomial
 from helpers.live import Drag, LiveFigure, Slider, canvas, label
 from helpers.plotting import style
 from helpers.plotting.coin import Z
+from helpers.plotting.given import stopping_distances
 from helpers.plotting.style import fixed, number
 
 
 def growing_noise() -> LiveFigure:
     """Let the noise in the cars' stopping distances grow as speed to the power q."""
-    cars = load_dataset("cars")
-    speed, distance = as_xy(cars.speed, cars.distance)
+    speed, distance = as_xy(*stopping_distances())
     control = Slider("power q", 0, 1.8, 0.05, value=0)
     fits = {
         q: fit_polynomial(speed, distance, 2, intercept=False, weights=speed ** (-2 * q))

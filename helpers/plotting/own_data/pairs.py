@@ -11,7 +11,7 @@ from helpers.fitting.linear import fit_line
 from helpers.fitting.logistic import LogisticFit
 from helpers.fitting.regression import LinearFit
 from helpers.fitting.robust import RobustFit
-from helpers.plotting.regression.bowl import stopping_distances
+from helpers.plotting.given import stopping_distances
 
 AnyFit = LinearFit | RobustFit | LogisticFit
 

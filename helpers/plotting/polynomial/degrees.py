@@ -11,10 +11,11 @@ from helpers.fitting.inputs import Floats, as_whole
 from helpers.fitting.linear import fit_polynomial
 from helpers.live import Drag, LiveFigure, Slider, canvas, label
 from helpers.plotting import style
-from helpers.plotting.degree.nested import every_degree
 from helpers.plotting.framing import drawn_rows, padded
 from helpers.plotting.given import check_spread, data_or, names_or
 from helpers.plotting.marks import segments
+from helpers.plotting.nested import every_degree
+from helpers.plotting.placing import place_dot
 from helpers.plotting.style import in_full, number
 
 
@@ -83,9 +84,7 @@ def degree_slider(
         for tick, end in zip(ticks, (-reach, reach), strict=True):
             tick.set_text(number(end, 2))
         dots[0].set_data([degree], [rss[degree]])
-        # Above the strip, the dot waits at the edge as an arrow.
-        dots[1].set_data([degree], [min(rss[degree], strip[1] - 0.1 * creep)])
-        dots[1].set_marker("o" if rss[degree] <= strip[1] - 0.1 * creep else "^")
+        place_dot(dots[1], degree, rss[degree], ceiling=strip[1] - 0.1 * creep)
         title.set_text(f"the best polynomial of degree {degree}")
         rss_title.set_text(f"RSS = {in_full(fit.rss)}")
         if degree == 0:

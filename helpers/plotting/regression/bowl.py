@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.data.datasets import load_dataset
 from helpers.fitting.inputs import Floats
 from helpers.fitting.linear import LineFit
 from helpers.fitting.normal import gaussian_loglik
@@ -50,9 +49,3 @@ class Bowl:
         radius = np.sqrt(np.reshape(excesses, (-1, 1)) / self.fit.n)
         a = self.fit.a + radius * np.cos(turn) / self.x_spread
         return np.array([a, self.y_mean + radius * np.sin(turn) - a * self.x_mean])
-
-
-def stopping_distances() -> tuple[ArrayLike, ArrayLike]:
-    """Return the speeds (mph) and the distances (ft) of the 50 cars."""
-    cars = load_dataset("cars")
-    return cars.speed, cars.distance

@@ -12,8 +12,8 @@ from helpers.live import Drag, LiveFigure, Slider, Toggle, canvas, label
 from helpers.plotting import style
 from helpers.plotting.contours import SHADED
 from helpers.plotting.framing import drawn_rows, padded, wrapped
-from helpers.plotting.given import data_or, names_or
-from helpers.plotting.regression.bowl import Bowl, stopping_distances
+from helpers.plotting.given import data_or, names_or, stopping_distances
+from helpers.plotting.regression.bowl import Bowl
 from helpers.plotting.regression.drawing import (
     MOST_SQUARES,
     Squares,

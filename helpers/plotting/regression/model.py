@@ -10,9 +10,10 @@ from helpers.fitting.normal import gaussian_loglik
 from helpers.live import LiveFigure, Points, Slider, canvas, label
 from helpers.plotting import style
 from helpers.plotting.contours import SHADED
+from helpers.plotting.given import stopping_distances
 from helpers.plotting.marks import segments
 from helpers.plotting.placing import margin_names, stack
-from helpers.plotting.regression.bowl import Bowl, stopping_distances
+from helpers.plotting.regression.bowl import Bowl
 from helpers.plotting.regression.drawing import outlines
 from helpers.plotting.style import fixed, number
 
