@@ -1,6 +1,9 @@
 // Reports drags in the picture, in the figure's own points. Python says what they mean.
 
 const NUDGE = 3; // points that an arrow key moves a data point
+const TREMOR = 8; // pixels that a resting finger may stray; a browser scrolls after a few more
+const FINGER = 24; // pixels by which a finger may miss what it means to hold
+const HOLD = 300; // ms for which it rests there
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const percent = (length, whole) => `${(100 * length) / whole}%`;
@@ -10,19 +13,56 @@ function addTo(stage, className) {
   return stage.appendChild(Object.assign(document.createElement("div"), { className }));
 }
 
-function onDrag(element, stage, size, begin) {
+// Follows a drag with the function that `begin(place)` returns. A mouse drags as it is pressed.
+// A finger may only be scrolling, so it drags once it has set off sideways, or has rested on the
+// thing to drag, which is `away(place)` points from it. A tap is a drag of no length.
+function onDrag(element, stage, size, begin, away = () => 0) {
+  const scale = () => size[0] / stage.getBoundingClientRect().width;
   const place = (event) => {
-    const box = stage.getBoundingClientRect();
-    const scale = size[0] / box.width;
-    return [(event.clientX - box.left) * scale, (event.clientY - box.top) * scale];
+    const { left, top } = stage.getBoundingClientRect();
+    return [(event.clientX - left) * scale(), (event.clientY - top) * scale()];
   };
-  element.onpointerdown = (down) => {
-    if (down.button) return;
-    element.setPointerCapture(down.pointerId);
-    const follow = begin(place(down));
-    element.onpointermove = (event) => follow(place(event));
+  let down, follow, undecided, timer;
+  const held = () => element.classList.contains("held");
+  const decide = (holds) => {
+    clearTimeout(timer);
+    removeEventListener("pointerdown", pinch, true);
+    undecided = false;
+    element.classList.toggle("held", holds);
   };
-  element.onlostpointercapture = () => (element.onpointermove = null);
+  const pinch = () => decide(false);
+
+  element.onpointerdown = (event) => {
+    if (event.button) return;
+    element.setPointerCapture(event.pointerId);
+    down = event;
+    if (!["touch", "pen"].includes(down.pointerType)) return void (follow = begin(place(down)));
+    if (!down.isPrimary) return;
+    undecided = true;
+    addEventListener("pointerdown", pinch, true);
+    if (away(place(down)) < FINGER * scale()) timer = setTimeout(() => decide(true), HOLD);
+  };
+  element.onpointermove = (event) => {
+    if (undecided) {
+      const [across, along] = [event.clientX - down.clientX, event.clientY - down.clientY];
+      if (Math.hypot(across, along) < TREMOR) return;
+      // A page that has been enlarged scrolls sideways too.
+      decide(Math.abs(across) > 2 * Math.abs(along) && visualViewport.scale < 1.05);
+    }
+    if (held()) follow ??= begin(place(down));
+    follow?.(place(event));
+  };
+  element.onlostpointercapture = () => {
+    if (follow) down = null;
+    follow = null;
+    decide(false);
+  };
+  // There is no click for a touch that only stops the page from gliding.
+  element.onclick = () => down && begin(place(down));
+  element.oncontextmenu = () => !held();
+  element.addEventListener("touchmove", (event) => held() && event.preventDefault(), {
+    passive: false,
+  });
 }
 
 // Keeps a key from JupyterLab, which would move to another cell or fold the section.
@@ -32,7 +72,7 @@ function take(event) {
 }
 
 // An area in which the pointer, and then the arrow keys, move sliders.
-function addZone(stage, size, { box: [left, top, right, bottom], tracks }, move, step) {
+function addZone(stage, size, { box: [left, top, right, bottom], tracks }, position, move, step) {
   const zone = addTo(stage, `zone along-${tracks.map((track) => "xy"[track.axis]).join("")}`);
   Object.assign(zone.style, {
     left: percent(left, size[0]),
@@ -42,11 +82,14 @@ function addZone(stage, size, { box: [left, top, right, bottom], tracks }, move,
   });
   const stop = ({ places, axis }, at) => nearest(places.map((p) => Math.abs(p - at[axis])));
   const follow = (at) => move(tracks.map((t) => [t.control, stop(t, at)]), tracks.length > 1);
-  onDrag(zone, stage, size, (at) => {
+  const begin = (at) => {
     follow(at);
     setTimeout(() => zone.focus({ preventScroll: true }));
     return follow;
-  });
+  };
+  const away = (at) =>
+    Math.hypot(...tracks.map((t) => t.places[position()[t.control]] - at[t.axis]));
+  onDrag(zone, stage, size, begin, away);
   zone.tabIndex = -1;
   zone.onkeydown = (event) => {
     const arrow = ARROWS[event.key];

@@ -29,10 +29,14 @@ function mount(element, scene, host) {
       <p id="sentence" aria-live="polite" aria-atomic="true"></p>
       <button type="button"></button>
     </div>
+    <p class="hint"></p>
     <p class="note"></p>`;
   const [stage, image, layer, alarm, sentence, reset, note] =
     [".stage", "img", "svg", ".alarm", "#sentence", "button", ".note"].map((s) => root.querySelector(s));
   reset.textContent = scene.words.reset;
+  if (scene.zones.length || scene.points.length) {
+    root.querySelector(".hint").textContent = scene.words.touch;
+  }
   element.style.maxWidth = `${scene.width}px`;
   stage.style.aspectRatio = scene.size.join("/");
   image.src = `data:image/png;base64,${scene.background}`;
@@ -121,7 +125,7 @@ function mount(element, scene, host) {
   }
 
   const at = () => supply.position;
-  scene.zones.forEach((zone) => addZone(stage, scene.size, zone, move, step));
+  scene.zones.forEach((zone) => addZone(stage, scene.size, zone, at, move, step));
   const placeHandles = scene.points.map((p) => addPoints(stage, scene.size, p, at, move));
   reset.onclick = () => move([...scene.start.entries()]);
   const watcher = new IntersectionObserver((entries) => {

@@ -1,5 +1,8 @@
 """The live-figure engine, in JupyterLab."""
 
+from contextlib import contextmanager
+
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -132,12 +135,71 @@ def test_frames_are_drawn_on_the_thread_that_runs_cells(notebook, figure):
     assert notebook.python("print(threads == {threading.get_ident()})") == "True"
 
 
+@contextmanager
+def fingers(page, *places):
+    """Put real fingers on the page, and yield a function that moves them, each its own way."""
+    session = page.context.new_cdp_session(page)
+
+    def send(kind, places):
+        touches = [{"x": x, "y": y} for x, y in places]
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+
+    def swipe(*ways):
+        for share in 0.2, 0.4, 0.6, 0.8, 1, 1:
+            send("touchMove", np.add(places, np.multiply(share, ways)).tolist())
+        page.wait_for_timeout(150)  # so that the page does not glide on
+
+    # However slow the machine, a finger has rested only once the test calls `rest()`.
+    page.evaluate("""() => {
+        const real = window.setTimeout, timers = [];
+        const later = (run, ms) => ms === 300 ? timers.push(run) * 0 : real(run, ms);
+        for (const [capture, timer] of [[true, later], [false, real]])
+            addEventListener("pointerdown", () => (setTimeout = timer), {capture, once: true});
+        window.rest = () => timers.forEach((run) => run());
+    }""")
+    send("touchStart", places)
+    yield swipe
+    send("touchEnd", [])
+
+
+@pytest.mark.parametrize(
+    ("target", "place", "rests", "way"),
+    [
+        (".zone", (0.5, 0.5), False, (0, -100)),
+        (".zone", (0.5, 0.5), True, (-70, -100)),
+        (".zone", (0.1, 0.8), False, (0, -100)),  # on the dot
+        (".handle", (0.5, 0.5), False, (20, -100)),
+    ],
+)
+def test_a_finger_scrolls_the_page_and_changes_nothing(figure, target, place, rests, way):
+    top = figure.view.bounding_box()["y"]
+    with fingers(figure.page, point_in(figure.view.locator(target).first, *place)) as swipe:
+        if rests:
+            figure.page.evaluate("rest()")
+        swipe(way)
+    assert figure.view.bounding_box()["y"] < top - 50
+    assert figure.settle() == START
+
+
+def test_a_finger_moves_the_dot_sideways_or_after_holding_it_or_by_a_tap(figure):
+    zone = figure.view.locator(".zone")
+    box = zone.bounding_box()
+    with fingers(figure.page, point_in(zone, 0.1, 0.8)) as swipe:
+        figure.page.evaluate("rest()")
+        swipe((0, -0.6 * box["height"]))
+    assert figure.settle().startswith("a=10 b=80")
+    with fingers(figure.page, point_in(zone)) as swipe:
+        swipe((0.4 * box["width"], 0.1 * box["height"]))
+    assert figure.settle().startswith("a=90 b=40")
+    figure.page.touchscreen.tap(*point_in(zone, 0.3, 0.7))
+    expect(figure.sentence).to_contain_text("a=30 b=30")
+    assert zone.bounding_box() == box
+
+
 def test_a_point_moves_by_touch_and_by_key(notebook, figure):
-    x, y = point_in(figure.view.locator(".handle").first)
-    touch = figure.page.context.new_cdp_session(figure.page)
-    for kind, rise in ("touchStart", 0), ("touchMove", 60), ("touchMove", 170), ("touchEnd", None):
-        fingers = [] if rise is None else [{"x": x, "y": y - rise}]
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    with fingers(figure.page, point_in(figure.view.locator(".handle").first)) as swipe:
+        figure.page.evaluate("rest()")
+        swipe((0, -170))
     expect(figure.sentence).to_contain_text("y=100")
     figure.view.locator(".handle").first.press("ArrowDown")
     expect(figure.sentence).to_contain_text("y=98")
