@@ -9,6 +9,7 @@ from io import BytesIO
 from typing import Any
 
 from IPython import get_ipython
+from nbformat import NotebookNode
 from PIL import Image
 
 from helpers.book import FIGURE
@@ -22,7 +23,7 @@ _LEAST = 200_000  # characters for a figure, however much those before it took
 _MOST_FRAMES = 3000  # for a figure: about six seconds of drawing
 
 
-def install(expected: int) -> None:
+def install(expected: int = 8) -> None:
     """Bake every figure that this kernel shows, sharing a page among `expected` of them."""
     sizes: list[int] = []
 
@@ -34,6 +35,13 @@ def install(expected: int) -> None:
 
     shell: Any = get_ipython()
     shell.display_formatter.mimebundle_formatter.for_type(LiveFigure, show)
+
+
+def frame_files(notebook: NotebookNode) -> dict[str, bytes]:
+    """Return the files that the figures of an executed notebook load, by name."""
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+    figures = (output.get("data", {}).get(FIGURE, {}) for output in outputs)
+    return {name: text.encode() for each in figures for name, text in each.get("files", {}).items()}
 
 
 def bake(live: LiveFigure, room: int) -> dict[str, Any]:

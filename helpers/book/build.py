@@ -7,6 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader
 from tqdm import tqdm
 
+from helpers.book.bake import frame_files
 from helpers.book.folder import check_free, write_book
 from helpers.book.markdown import to_html
 from helpers.book.page import TEMPLATES, Page, page_name, render, words
@@ -28,7 +29,7 @@ def build(folder: Path, notebooks: list[Path]) -> None:
     files["figures.js"] = view_script(_HERE / "host.js").encode("utf-8")
     check_free(folder, [CONTENTS, *(page_name(path.name) for path in notebooks), *files])
 
-    pages = asyncio.run(_pages([read_chapter(path) for path in notebooks]))
+    pages = asyncio.run(_pages([read_chapter(path) for path in notebooks], files))
     templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
     templates.filters["to_html"] = to_html
     for page in [*pages, None]:
@@ -37,8 +38,11 @@ def build(folder: Path, notebooks: list[Path]) -> None:
     write_book(folder, files)
 
 
-async def _pages(chapters: list[Chapter]) -> list[Page]:
-    """After a failure or Ctrl+C, `asyncio.run` cancels the chapters that are still running."""
+async def _pages(chapters: list[Chapter], files: dict[str, bytes]) -> list[Page]:
+    """Run the chapters, and add their figures' frames to `files`.
+
+    After a failure or Ctrl+C, `asyncio.run` cancels the chapters that are still running.
+    """
     cells = (cell for chapter in chapters for cell in read_notebook(chapter.path).cells)
     total = sum(cell.cell_type == "code" and bool(cell.source.strip()) for cell in cells)
     kernels = asyncio.Semaphore(KERNELS)
@@ -46,10 +50,9 @@ async def _pages(chapters: list[Chapter]) -> list[Page]:
     async def page(chapter: Chapter) -> Page:
         async with kernels:
             notebook = read_notebook(chapter.path)
-            outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-            pictures = sum("image/png" in output.get("data", {}) for output in outputs)
-            startup = f"__import__('helpers.book.bake').book.bake.install({pictures})"
+            startup = "__import__('helpers.book.bake').book.bake.install()"
             await run_cells(notebook, chapter.path, startup, bar.update)
+        files.update(frame_files(notebook))
         return render(notebook, chapter, [each.path.name for each in chapters])
 
     with tqdm(total=total, desc=tr("Building"), unit=tr("cell")) as bar:

@@ -61,12 +61,8 @@ def words() -> dict[str, str]:
         ),
         "progress": tr("In the notebook, this lists the exercises that you have done."),
         "panel": tr("This panel needs Python. To use it, open the notebook, `{notebook}`."),
-        "points": tr("To drag the points, open the notebook, `{notebook}`."),
+        "points": tr("To drag the other points, open the notebook, `{notebook}`."),
         "follows": tr("To have your moves scored, open the notebook, `{notebook}`."),
-        "coarse": tr(
-            "Once two controls have moved, their steps are larger. For small steps, "
-            "open the notebook."
-        ),
         "no_script": tr("This figure needs JavaScript."),
     }
 
