@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python=3.12
   - anywidget>=0.9.18
+  - babel>=2.16
   - beautifulsoup4>=4.13
   - chardet>=7.4.3
   - ipykernel>=7.4

@@ -24,6 +24,7 @@ _PUBLIC = {
     "datasets.bundled": ["load_dataset"],
     "datasets.recipes": ["stretched_curve", "wavy_line"],
     "tables.reading": ["read_table"],
+    "language": ["set_language"],
     "symbolic": ["Derivation"],
     "exercises": ["exercise", "progress", "practice"],
     "live": ["LiveFigure", "Slider", "Choice", "Toggle", "Points", "Drag", "canvas"],

@@ -1,15 +1,51 @@
 """Text for users, looked up in the reader's language at the moment that it is shown.
 
-A message is a whole sentence, or a whole label, with named placeholders. Babel extracts the
-literal strings given to `tr`, `ntr` and `translatable`. They are not called ``_``, which notebooks
+A message is a whole sentence, or a whole label, with named placeholders. The literal strings
+given to `tr`, `ntr` and `translatable` go into the catalogs. They are not called ``_``, which notebooks
 and tuple unpacking overwrite.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from gettext import NullTranslations
+from gettext import GNUTranslations, NullTranslations
+from pathlib import Path
 
+ENGLISH = "en"
+LOCALE = Path(__file__).with_name("locale")
+COMPILED = "messages.mo"
+
+_code = ENGLISH
 _translations = NullTranslations()
+
+
+def languages() -> list[str]:
+    """The codes of the course's languages: English, and each that has a compiled catalog."""
+    return [ENGLISH, *sorted(path.parent.name for path in LOCALE.glob(f"*/{COMPILED}"))]
+
+
+def language() -> str:
+    """The code of the language that is being spoken."""
+    return _code
+
+
+def set_language(code: str) -> None:
+    """Show all later figures, exercises, tables and errors in this language: "en" or "zh".
+
+    >>> set_language("en")
+    """
+    global _code, _translations
+    if code not in languages():
+        message = tr(
+            "The course has no language called {code!r}. It has {codes}.",
+            code=code,
+            codes=", ".join(map(repr, languages())),
+        )
+        raise ValueError(message)
+    if code == ENGLISH:
+        _code, _translations = code, NullTranslations()
+    else:
+        with (LOCALE / code / COMPILED).open("rb") as file:
+            _code, _translations = code, GNUTranslations(file)
 
 
 def tr(message: str, /, **values: object) -> str:
@@ -50,11 +86,15 @@ def sentences(*parts: str) -> str:
 
 
 @contextmanager
-def speaking(translations: NullTranslations) -> Iterator[None]:
-    """Look messages up in `translations` within this block."""
-    global _translations
-    before, _translations = _translations, translations
+def speaking(which: str | NullTranslations) -> Iterator[None]:
+    """Within this block, speak the language with this code, or look messages up in this catalog."""
+    global _code, _translations
+    before = _code, _translations
+    if isinstance(which, str):
+        set_language(which)
+    else:
+        _translations = which
     try:
         yield
     finally:
-        _translations = before
+        _code, _translations = before

@@ -5,14 +5,13 @@ from pathlib import Path
 from string import Formatter
 
 import pytest
-from babel.messages.extract import extract_from_dir
 
 import helpers
+from helpers.editions.catalogs import LOOKUPS
 from helpers.language import ntr, sentences, tr
 from tests.pseudo import english_in
 
 PACKAGE = Path(helpers.__file__).parent
-KEYWORDS = {"tr": (1,), "ntr": (1, 2), "translatable": (1,)}
 
 
 def nodes(kind):
@@ -32,18 +31,18 @@ def test_messages_are_looked_up_when_shown(pseudo_language):
     assert english_in(said) == {"steep"}
 
 
-def test_babel_finds_messages_whose_placeholders_all_have_names():
-    found = [message for _, _, message, *_ in extract_from_dir(PACKAGE, keywords=KEYWORDS)]
+def test_placeholders_all_have_names(calls):
+    arguments = [each for _, call in calls for each in call.args[: LOOKUPS.get(call.func.id, 0)]]
+    found = [each.value for each in arguments if isinstance(each, ast.Constant)]
     assert "Both x and y must vary." in found
     for message in found:
-        for form in [message] if isinstance(message, str) else message:
-            fields = [field for _, field, *_ in Formatter().parse(form) if field is not None]
-            assert all(field[:1].isalpha() for field in fields), form
+        fields = [field for _, field, *_ in Formatter().parse(message) if field is not None]
+        assert all(field[:1].isalpha() for field in fields), message
 
 
 def test_no_message_is_built_before_it_is_looked_up(calls):
     built = ast.JoinedStr | ast.BinOp
-    looked_up = [(place, call) for place, call in calls if call.func.id in KEYWORDS]
+    looked_up = [(place, call) for place, call in calls if call.func.id in LOOKUPS]
     assert not [place for place, call in looked_up if isinstance(call.args[0], built)]
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from helpers.course.files import chapters
+from helpers.course.files import chapters, edition
+from helpers.language import language
 
 METADATA = "likelihood_lab"
 CORE = ["likelihood", "coin", "regression", "variance", "polynomial"]
@@ -15,7 +16,7 @@ ROUTES = {
     "machine_learning": ["degree", "optimizers", "logistic", "priors", "classes", "mixtures"],
     "laboratory": ["error_bars", "noise", "own_data"],
 }
-_EXERCISE = re.compile(r'^#+ Exercise [\d.]+: (.*?)$.*?\bexercise\("([\w.]+)"', re.M | re.S)
+_EXERCISE = re.compile(r'^#+ \w+ \d+\.\d+ ?\W ?(.*?)$.*?\bexercise\("([\w.]+)"', re.M | re.S)
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,15 @@ def read_chapter(path: Path) -> Chapter:
     )
 
 
-@cache
-def contents() -> dict[str, Chapter]:
-    """The course's chapters by key, in reading order.
+def contents(code: str | None = None) -> dict[str, Chapter]:
+    """The chapters by key, in reading order, in the language `code` or the one being spoken.
 
     >>> contents()["variance"].number
     4
     """
-    return {chapter.key: chapter for chapter in map(read_chapter, chapters())}
+    return chapters_in(edition(code or language()))
+
+
+@cache
+def chapters_in(folder: Path) -> dict[str, Chapter]:
+    return {chapter.key: chapter for chapter in map(read_chapter, chapters(folder))}

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from helpers.course import CourseError
-from helpers.language import tr
+from helpers.language import ENGLISH, tr
 
 START_PAGE = "00_start_here.ipynb"
 
@@ -18,6 +18,11 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 _PACKAGED = _PACKAGE / "notebooks"
 IN_CHECKOUT = not _PACKAGED.is_dir()
 NOTEBOOKS = _PACKAGE.parent / "notebooks" if IN_CHECKOUT else _PACKAGED
+
+
+def edition(code: str, folder: Path = NOTEBOOKS) -> Path:
+    """Where a language's files are, if the English ones are in `folder`."""
+    return folder if code == ENGLISH else folder / code
 
 
 def chapters(folder: Path = NOTEBOOKS) -> list[Path]:

@@ -1,28 +1,43 @@
 """The tables of chapters on the start page, in the README and in the teaching guide.
 
 Each stands between ``<!-- chapters: NAME -->`` and ``<!-- end -->``, where NAME is ``core``, a
-route or ``all``, and is written from the notebooks.
+route or ``all``, and is written from the notebooks. ``editions`` links to the other languages.
 """
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
 
 from helpers.course.contents import CORE, ROUTES, Chapter, contents
-from helpers.course.files import NOTEBOOKS, START_PAGE
-from helpers.language import tr
+from helpers.course.files import NOTEBOOKS, START_PAGE, edition
+from helpers.language import language, languages, speaking, tr
 
-_TABLE = re.compile(r"(<!-- chapters: (\w+) -->).*?(<!-- end -->)", re.DOTALL)
+TABLE = re.compile(r"(<!-- chapters: (\w+) -->).*?(<!-- end -->)", re.DOTALL)
 
 
 def with_current_lists(markdown: str, folder: Path) -> str:
     """Rewrite each table of chapters in `markdown`, whose links start from `folder`."""
-    return _TABLE.sub(lambda m: f"{m[1]}\n\n{_table(m[2], folder)}\n\n{m[3]}", markdown)
+    return TABLE.sub(lambda m: f"{m[1]}\n\n{_table(m[2], folder)}\n\n{m[3]}", markdown)
+
+
+def _link(path: Path, folder: Path) -> str:
+    return Path(os.path.relpath(path, folder)).as_posix()
+
+
+def _editions(folder: Path) -> Iterator[str]:
+    for code in languages():
+        if code != language():
+            with speaking(code):
+                name = tr("English")  # each language's name for itself
+            yield f"[{name}]({_link(edition(code) / START_PAGE, folder)})"
 
 
 def _table(name: str, folder: Path) -> str:
+    if name == "editions":
+        return " · ".join(_editions(folder))
     keys = (ROUTES | {"core": CORE, "all": [k for k, c in contents().items() if c.number]})[name]
     chapters = [contents()[key] for key in keys]
     rows = [
@@ -35,9 +50,8 @@ def _table(name: str, folder: Path) -> str:
 
 
 def _row(chapter: Chapter, folder: Path) -> list[str]:
-    link = Path(os.path.relpath(chapter.path, folder)).as_posix()
     needs = ", ".join(str(contents()[key].number) for key in chapter.needs)
-    name = f"[{chapter.number}. {chapter.title}]({link})"
+    name = f"[{chapter.number}. {chapter.title}]({_link(chapter.path, folder)})"
     return [name, chapter.question, needs, f"{_hours(chapter):g}"]
 
 
