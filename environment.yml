@@ -36,6 +36,7 @@ dependencies:
   - xlrd>=2.0.1
   - pip
   - pip:
+      - jupyterlab-language-pack-zh-CN>=4.4
       - math-core>=0.9,<0.10
       - odrpack>=0.5
       - python-calamine>=0.12

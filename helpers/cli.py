@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from helpers.course import CourseError
-from helpers.course.files import IN_CHECKOUT, NOTEBOOKS, chapters, write_whole
-from helpers.language import tr
+from helpers.course.files import IN_CHECKOUT, NOTEBOOKS, chapters, edition, write_whole
+from helpers.language import ENGLISH, languages, speaking, tr
 from helpers.refusal import Refusal
 
 _DEFAULT_FOLDER = "~/likelihood-lab-notebooks"
@@ -36,7 +36,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # SIGTERM stops a command as Ctrl+C does, so that no kernel or half-written file is left.
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        options.run(options)
+        with speaking(getattr(options, "language", None) or ENGLISH):
+            options.run(options)
     except (CourseError, Refusal, OSError) as error:
         print(f"likelihood-lab: {error}", file=sys.stderr)
         return 1
@@ -132,6 +133,20 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("submissions", nargs="+", type=Path, metavar="SUBMISSIONS", help=about)
     command.set_defaults(run=_mark)
 
+    command = commands.add_parser(
+        "translate",
+        help=tr("bring a translation up to date with the English, or start a new one"),
+        description=tr(
+            "Update a language's catalogs, write and run the notebooks that have changed, and "
+            "list each translation that is missing, out of date or faulty."
+        ),
+    )
+    command.add_argument("code", metavar="LANGUAGE", help=tr("a code such as zh or pt_BR"))
+    command.set_defaults(run=_translate)
+
+    for name in "open", "book", "assign", "problems":
+        about = tr("the edition; default: English")
+        commands.choices[name].add_argument("--language", choices=languages(), help=about)
     return parser
 
 
@@ -155,7 +170,11 @@ def _open(options: argparse.Namespace) -> None:
             path=own if own.parent == folder else own.parent,
         )
         raise CourseError(message)
-    outdated = [] if folder == NOTEBOOKS else copy_chapters(folder)
+    outdated = [
+        edition(code, Path()) / name
+        for code in (languages() if folder != NOTEBOOKS else [])
+        for name in copy_chapters(edition(code, folder), edition(code))
+    ]
     print(tr("Your notebooks are in {path}", path=folder))
     for name in outdated:
         message = tr(
@@ -170,7 +189,7 @@ def _open(options: argparse.Namespace) -> None:
 def _assign(options: argparse.Namespace) -> None:
     from helpers.homework.assigning import assign
 
-    names = ["chapters", "problems", "count", "points", "title", "id_column"]
+    names = ["chapters", "problems", "count", "points", "title", "id_column", "language"]
     choices = {name: getattr(options, name) for name in names}
     folder = options.folder.expanduser().resolve()
     print(*assign(options.roster.expanduser(), folder, **choices), sep="\n")
@@ -191,15 +210,35 @@ def _mark(options: argparse.Namespace) -> None:
 
 def _refresh(options: argparse.Namespace) -> None:
     from helpers.course.lists import stale_lists
-    from helpers.course.refresh import refresh
+    from helpers.editions.writing import update_catalogs, write_edition
 
     if not options.notebooks and not IN_CHECKOUT:
         raise CourseError(tr("Outside a checkout, name the notebooks to refresh."))
     if not options.notebooks:
         for page, text in stale_lists().items():
             write_whole(page, text.encode("utf-8"))
+        for code in languages()[1:]:
+            write_edition(code, update_catalogs(code))
+    _run(options.notebooks or [path for code in languages() for path in chapters(edition(code))])
+
+
+def _translate(options: argparse.Namespace) -> None:
+    from helpers.editions.faults import report
+    from helpers.editions.writing import update_catalogs, write_edition
+
+    if not IN_CHECKOUT or options.code == ENGLISH:
+        raise CourseError(tr("Translate in a checkout, into a language other than English."))
+    catalogs = update_catalogs(options.code)
+    _run(write_edition(options.code, catalogs))
+    if lines := report(catalogs):
+        raise CourseError("\n".join(lines))
+
+
+def _run(notebooks: Sequence[Path]) -> None:
+    from helpers.course.refresh import refresh
+
     failed = []
-    for path in options.notebooks or chapters():
+    for path in notebooks:
         try:
             said = tr("{name}: updated") if refresh(path) else tr("{name}: unchanged")
             print(said.format(name=path.name))

@@ -1,7 +1,7 @@
 """Text for users, looked up in the reader's language at the moment that it is shown.
 
-A message is a whole sentence, or a whole label, with named placeholders. The literal strings
-given to `tr`, `ntr` and `translatable` go into the catalogs. They are not called ``_``, which notebooks
+A message is a whole sentence, or a whole label, with named placeholders. The literal strings given
+to `tr`, `ntr` and `translatable` go into the catalogs. They are not called ``_``, which notebooks
 and tuple unpacking overwrite.
 """
 
@@ -26,6 +26,21 @@ def languages() -> list[str]:
 def language() -> str:
     """The code of the language that is being spoken."""
     return _code
+
+
+def opening() -> str:
+    """The lines that make a notebook speak the current language, however it is opened."""
+    lines = f'from helpers import set_language\n\nset_language("{_code}")\n\n'
+    return "" if _code == ENGLISH else lines
+
+
+def language_of(code: str) -> str:
+    """The language that a notebook with this code speaks.
+
+    >>> language_of("import numpy as np")
+    'en'
+    """
+    return next((each for each in languages() if f'set_language("{each}")' in code), ENGLISH)
 
 
 def set_language(code: str) -> None:
@@ -90,10 +105,10 @@ def speaking(which: str | NullTranslations) -> Iterator[None]:
     """Within this block, speak the language with this code, or look messages up in this catalog."""
     global _code, _translations
     before = _code, _translations
-    if isinstance(which, str):
-        set_language(which)
-    else:
+    if isinstance(which, NullTranslations):
         _translations = which
+    elif which != _code:
+        set_language(which)
     try:
         yield
     finally:

@@ -23,7 +23,7 @@ def with_current_lists(markdown: str, folder: Path) -> str:
     return TABLE.sub(lambda m: f"{m[1]}\n\n{_table(m[2], folder)}\n\n{m[3]}", markdown)
 
 
-def _link(path: Path, folder: Path) -> str:
+def link_to(path: Path, folder: Path) -> str:
     return Path(os.path.relpath(path, folder)).as_posix()
 
 
@@ -32,7 +32,7 @@ def _editions(folder: Path) -> Iterator[str]:
         if code != language():
             with speaking(code):
                 name = tr("English")  # each language's name for itself
-            yield f"[{name}]({_link(edition(code) / START_PAGE, folder)})"
+            yield f"[{name}]({link_to(edition(code) / START_PAGE, folder)})"
 
 
 def _table(name: str, folder: Path) -> str:
@@ -51,7 +51,7 @@ def _table(name: str, folder: Path) -> str:
 
 def _row(chapter: Chapter, folder: Path) -> list[str]:
     needs = ", ".join(str(contents()[key].number) for key in chapter.needs)
-    name = f"[{chapter.number}. {chapter.title}]({_link(chapter.path, folder)})"
+    name = f"[{chapter.number}. {chapter.title}]({link_to(chapter.path, folder)})"
     return [name, chapter.question, needs, f"{_hours(chapter):g}"]
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from nbformat import from_dict
 
-from helpers.language import tr
+from helpers.language import language_of, speaking, tr
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 # Where `helpers.live.saved.Snapshot` keeps its picture, in the metadata of an empty output.
@@ -29,9 +29,11 @@ def without_widget(output: dict[str, Any]) -> dict[str, Any]:
 def make_still(notebook: dict[str, Any]) -> None:
     """If `notebook` uses the course, replace each widget by its picture and a line of advice."""
     cells = [cell for cell in notebook.get("cells", []) if "outputs" in cell]
-    if any(_IMPORT.search("".join(cell.get("source", ""))) for cell in cells):
-        for cell in cells:
-            cell["outputs"] = from_dict(_stills(cell["outputs"]))
+    code = "\n".join("".join(cell.get("source", "")) for cell in cells)
+    if _IMPORT.search(code):
+        with speaking(language_of(code)):
+            for cell in cells:
+                cell["outputs"] = from_dict(_stills(cell["outputs"]))
 
 
 def _stills(outputs: list[dict[str, Any]]) -> list[dict[str, Any]]:

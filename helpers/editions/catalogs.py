@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from difflib import get_close_matches
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 
 from babel.core import Locale, UnknownLocaleError
@@ -87,8 +88,8 @@ def _passages(path: Path) -> list[Key]:
 
 def _exercise_texts(chapter: str) -> Iterator[Key]:
     bank = bank_problems(chapter).values() if chapter in bank_chapters() else []
-    for problem in [*(each.problem for each in exercises_of(chapter)), *bank]:
-        yield from ((text, None) for text in problem.texts())
+    texts = [each.problem.texts() for each in exercises_of(chapter)] + [p.texts() for p in bank]
+    return ((text, None) for text in chain.from_iterable(texts))
 
 
 def read_catalogs(code: str, folder: Path = LOCALE) -> dict[str, list[Message]]:

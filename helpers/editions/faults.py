@@ -2,20 +2,33 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from babel.messages import Message
 
 from helpers.editions.catalogs import forms
 from helpers.editions.passages import MATH, TEXT, WORDS_IN_MATH
 from helpers.exercises.templates import PLACEHOLDER
-from helpers.language import tr
+from helpers.language import ntr, sentences, tr
 
 OTHER_NUMBERS = "other-numbers"
 """A flag for the message whose numbers rightly differ, as when January becomes 1 月."""
 
+_MOST_LISTED = 40
 _KEPT = re.compile(r"`[^`]+`|\{[^{}]*\}|(?<=\])\([^()\s]*\)|</?[a-z][^<>]*>|^#+ ", re.MULTILINE)
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+|,[0-9]{3}(?![0-9]))*")
+
+
+def report(catalogs: Mapping[str, list[Message]]) -> list[str]:
+    """How many translations need work, and the first few. With none, there are no lines."""
+    found = [
+        f"{name}.po: {forms(message.id)[0]!r:.70}\n    {sentences(*said)}"
+        for name, messages in catalogs.items()
+        for message in messages
+        if (said := list(faults(message)))
+    ]
+    count = ntr("{n:,} translation needs work.", "{n:,} translations need work.", len(found))
+    return found and [count, *found[:_MOST_LISTED]]
 
 
 def faults(message: Message) -> Iterator[str]:

@@ -11,22 +11,16 @@ from nbformat import NotebookNode
 
 from helpers.course.contents import Chapter, chapters_in, contents
 from helpers.course.execute import read_notebook
-from helpers.course.files import edition, write_whole
-from helpers.course.lists import with_current_lists
+from helpers.course.files import NOTEBOOKS, edition, write_whole
+from helpers.course.lists import link_to, with_current_lists
 from helpers.editions.catalogs import GUIDE, as_mo, as_po, english, is_done, merged, read_catalogs
 from helpers.editions.faults import faults
 from helpers.editions.passages import Say, in_markdown, in_notebook
-from helpers.language import COMPILED, ENGLISH, LOCALE, speaking
+from helpers.language import COMPILED, ENGLISH, LOCALE, opening, speaking
 
 Catalogs = Mapping[str, list[Message]]
 
-_LINK = re.compile(r"(?<=\]\()([^()#\s]*)(#[^\s]*?)?(?=\))")
-_HEADING = re.compile(r"^#+ (.*)", re.MULTILINE)
-
-
-def opening(code: str) -> str:
-    """The lines that make a notebook speak its language, however it was opened."""
-    return f'from helpers import set_language\n\nset_language("{code}")\n\n'
+_LINK = re.compile(r"(?<=\]\()[^()#:\s]+(?=[#)])")  # to a file of ours
 
 
 def update_catalogs(code: str) -> dict[str, list[Message]]:
@@ -44,33 +38,32 @@ def translated(chapter: Chapter, code: str, catalogs: Catalogs) -> NotebookNode:
     """The chapter in another language. Its outputs are still the English ones."""
     notebook = in_notebook(read_notebook(chapter.path), _saying(catalogs.get(chapter.key, [])))
     first = next(cell for cell in notebook.cells if cell.cell_type == "code")
-    first.source = opening(code) + first.source
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            cell.source = _relinked(cell.source, chapter.path, edition(code), code, catalogs)
+    with speaking(code):
+        first.source = opening() + first.source
+        for cell in notebook.cells:
+            if cell.cell_type == "markdown":
+                text = _relinked(cell.source, chapter.path, edition(code), code)
+                cell.source = with_current_lists(text, edition(code))
     return notebook
 
 
 def translated_guide(code: str, catalogs: Catalogs) -> tuple[Path, str]:
     """The place and the text of the teaching guide in another language."""
     text = in_markdown(GUIDE.read_text(encoding="utf-8"), _saying(catalogs.get(GUIDE.stem, [])))
-    text = _relinked(text, GUIDE, GUIDE.parent, code, catalogs)
+    text = _relinked(text, GUIDE, GUIDE.parent, code)
     with speaking(code):
         return GUIDE.with_suffix(f".{code}.md"), with_current_lists(text, GUIDE.parent)
 
 
 def write_edition(code: str, catalogs: Catalogs) -> list[Path]:
     """Write the notebooks and the guide, and return the notebooks that must be run again."""
-    folder, changed = edition(code), []
+    folder = edition(code)
+    changed: list[Path] = []
     folder.mkdir(exist_ok=True)
     # The start page comes last, since its lists of chapters are read from the others.
     for chapter in reversed(contents(ENGLISH).values()):
+        chapters_in.cache_clear()
         notebook, path = translated(chapter, code, catalogs), folder / chapter.path.name
-        if not chapter.number:
-            chapters_in.cache_clear()
-            with speaking(code):
-                for cell in notebook.cells:
-                    cell.source = with_current_lists(cell.source, folder)
         if not path.exists() or without_outputs(read_notebook(path)) != without_outputs(notebook):
             write_whole(path, (nbformat.writes(notebook) + "\n").encode("utf-8"))
             changed.insert(0, path)
@@ -96,29 +89,13 @@ def _saying(messages: list[Message]) -> Say:
     return say
 
 
-def _relinked(text: str, source: Path, folder: Path, code: str, catalogs: Catalogs) -> str:
+def _relinked(text: str, source: Path, folder: Path, code: str) -> str:
     """Make the links of the file `source` lead from `folder` to this edition's pages."""
-    chapters = {chapter.path: chapter.key for chapter in contents(ENGLISH).values()}
 
     def relink(link: re.Match[str]) -> str:
-        if ":" in link[1]:
-            return link[0]
-        target = Path(os.path.normpath(source.parent / (link[1] or source.name)))
-        anchor = link[2] or ""
-        if target in chapters:
-            anchor = _anchors(catalogs.get(chapters[target], [])).get(anchor, anchor)
+        target = Path(os.path.normpath(source.parent / link[0]))
+        if target.parent == NOTEBOOKS:
             target = edition(code) / target.name
-        return (link[1] and Path(os.path.relpath(target, folder)).as_posix()) + anchor
+        return link_to(target, folder)
 
     return _LINK.sub(relink, text)
-
-
-def _anchors(messages: list[Message]) -> dict[str, str]:
-    """JupyterLab's anchor for each English heading, and for its translation."""
-    headings = [m for m in messages if m.context and is_done(m) and str(m.id).startswith("#")]
-    pairs = [[_HEADING.findall(str(text)) for text in (m.id, m.string)] for m in headings]
-    return {
-        "#" + ours.replace(" ", "-"): "#" + theirs.replace(" ", "-")
-        for pair in pairs
-        for ours, theirs in zip(*pair, strict=False)
-    }

@@ -16,8 +16,8 @@ from helpers.exercises.questions import BankProblem, Question
 from helpers.exercises.values import Data
 from helpers.homework.key import KEY, Key, SetProblem, Student, load_key, save_key, shares, stored
 from helpers.homework.papers import ON_PAGE, notebook, page
-from helpers.homework.roster import read_roster, same_id
-from helpers.language import ntr, tr
+from helpers.homework.roster import Roster, read_roster, same_id
+from helpers.language import ENGLISH, ntr, speaking, tr
 
 PAPERS = "papers"
 USUAL_COUNT = 6
@@ -106,7 +106,8 @@ class _Dealer:
 def _open_key(folder: Path, title: str | None, asked: Data) -> Key:
     if (folder / KEY).exists():
         key = load_key(folder)
-        if any(key.asked.get(n) != asked[n] for n in asked) or title not in (None, key.title):
+        before = {"language": ENGLISH} | key.asked
+        if any(before.get(n) != asked[n] for n in asked) or title not in (None, key.title):
             message = tr(
                 "{folder} holds an assignment with other choices, and its papers must not change. "
                 "To add students, give only the roster and the folder. For a new assignment, "
@@ -132,14 +133,26 @@ def assign(
     points: Sequence[float] = (),
     title: str | None = None,
     id_column: str | None = None,
+    language: str | None = None,
 ) -> list[str]:
     """Write a paper for each student who has none, and return lines that say what was done."""
     if (count is not None and count < 1) or not all(0.1 <= p < math.inf for p in points):
         raise CourseError(tr("--count must be at least 1, and --points at least 0.1."))
-    asked = {"chapters": [*chapters], "problems": [*problems], "count": count, "points": [*points]}
+    asked: Data = {
+        "chapters": [*chapters],
+        "problems": [*problems],
+        "count": count,
+        "points": [*points],
+    }
+    asked["language"] = language
     listed = read_roster(roster, id_column)
     check_writable(folder / KEY)
     key = _open_key(folder, title, {name: value for name, value in asked.items() if value})
+    with speaking(key.language):
+        return [*listed.notes, *_write(key, listed, folder)]
+
+
+def _write(key: Key, listed: Roster, folder: Path) -> list[str]:
     known = {same_id(student.id) for student in key.students}
     if new := [each for each in listed.students if same_id(each) not in known]:
         dealers = [_Dealer(key, place) for place in range(len(key.problems))]
@@ -155,7 +168,7 @@ def assign(
         for ending, render in (".ipynb", notebook), (".html", page):
             if not (path := folder / PAPERS / f"{student.file}{ending}").exists():
                 write_whole(path, render(key, student).encode())
-    return [*listed.notes, *_outline(key), *_ending(folder, len(new), len(key.students))]
+    return [*_outline(key), *_ending(folder, len(new), len(key.students))]
 
 
 def _outline(key: Key) -> list[str]:

@@ -17,7 +17,7 @@ from helpers.exercises.questions import Question
 from helpers.exercises.templates import fill, fillings
 from helpers.exercises.values import Data
 from helpers.homework.formats import VERSION
-from helpers.language import tr
+from helpers.language import ENGLISH, tr
 
 KEY = "key.json"
 
@@ -83,6 +83,11 @@ class Key:
     problems: list[SetProblem] = field(default_factory=list)
     students: list[Student] = field(default_factory=list)
     secret: str = field(default_factory=lambda: secrets.token_hex(32))
+
+    @property
+    def language(self) -> str:
+        """The language of the papers, and so of the feedback."""
+        return self.asked.get("language", ENGLISH)
 
     def derive(self, *purpose: object) -> str:
         """Hexadecimal digits that nobody without the secret can work out."""

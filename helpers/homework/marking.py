@@ -23,7 +23,7 @@ from helpers.homework.notices import WORDS, Notice, printable
 from helpers.homework.roster import same_id
 from helpers.homework.submissions import NotMarked, Submission, read_submission
 from helpers.homework.uploads import Upload, contents, find_uploads
-from helpers.language import ntr, sentences, tr
+from helpers.language import ntr, sentences, speaking, tr
 
 FEEDBACK, SUMMARY = "feedback", "summary.html"
 _MOST_PRINTED = 20  # notices; the summary has them all
@@ -142,6 +142,11 @@ def _copying(
 def mark(folder: Path, *places: Path) -> Marked:
     """Mark the folders and zips at `places`. `folder` has the key, and gets the results."""
     key = load_key(folder)
+    with speaking(key.language):
+        return _mark(key, folder, places)
+
+
+def _mark(key: Key, folder: Path, places: tuple[Path, ...]) -> Marked:
     check_writable(folder / MARKS)
     read_gradebook(folder / MARKS, key)  # so that a slip in it is reported before the wait
     pile = _collect(key, folder, places)

@@ -9,7 +9,7 @@ from helpers.exercises.values import Data
 from helpers.homework.formats import LONGEST_NUMBER, NUMBER, STAMP
 from helpers.homework.key import Key, Student
 from helpers.homework.pages import render, worth
-from helpers.language import sentences, tr
+from helpers.language import opening, sentences, tr
 
 ON_PAGE = ("number", "choice")
 
@@ -72,7 +72,7 @@ def notebook(key: Key, student: Student) -> str:
     )
     setup = [
         tr("# Set-up: this cell must be run first."),
-        "import numpy as np\n\nfrom helpers.homework import Paper\n",
+        opening() + "import numpy as np\n\nfrom helpers.homework import Paper\n",
         f"paper = Paper({description!r})",
     ]
     heading = f"# {_as_markdown(key.title)}\n\n{who} · {worth(key.out_of)}"

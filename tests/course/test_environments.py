@@ -14,7 +14,7 @@ CONDA_NAMES = {
     "jupyter-server": "jupyter_server",
     "matplotlib": "matplotlib-base",
 }
-FROM_PYPI = {"math-core", "odrpack", "python-calamine"}
+FROM_PYPI = {"jupyterlab-language-pack-zh-CN", "math-core", "odrpack", "python-calamine"}
 
 
 @pytest.mark.parametrize(

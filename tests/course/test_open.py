@@ -1,3 +1,4 @@
+import json
 import os
 import re
 from pathlib import Path
@@ -7,6 +8,8 @@ from jupyterlab.labapp import LabApp
 from traitlets.config.loader import KVArgParseConfigLoader
 
 from helpers.cli import main
+from helpers.course.copies import RECORD
+from helpers.course.files import START_PAGE, chapters
 from tests.pseudo import english_in
 
 
@@ -96,4 +99,19 @@ def test_the_help_is_translated(command, pseudo_language, capsys):
     argparses = re.findall(
         r"\w+", "usage: options, positional arguments; show this help message and exit"
     )
-    assert not english_in(said, but=[*argparses, command, "likelihood", "lab", "notebooks"])
+    assert not english_in(
+        said, but=[*argparses, command, "likelihood", "lab", "notebooks", "language"]
+    )
+
+
+def test_both_editions_share_a_folder_that_0_1_0_made(launches, tmp_path, capsys):
+    (folder := tmp_path / "course").mkdir()
+    (folder / START_PAGE).write_text("my answers")
+    (folder / RECORD).write_text(json.dumps({"format": 1, "chapters": {START_PAGE: "0" * 64}}))
+    assert main(["open", "course", "--language", "zh"]) == 0
+    assert f"{START_PAGE} 有新版本" in capsys.readouterr().out
+    (folder / "zh" / START_PAGE).write_text("我的答案", encoding="utf-8")
+    assert main(["open", "course"]) == 0
+    assert (folder / START_PAGE).read_text() == "my answers"
+    assert (folder / "zh" / START_PAGE).read_text(encoding="utf-8") == "我的答案"
+    assert len(chapters(folder)) == len(chapters(folder / "zh")) == len(chapters())
