@@ -88,8 +88,8 @@ def test_the_cells_print_the_same_numbers(key, code):
             each.get("text") or each.get("data", {}).get("text/plain") for each in cell.outputs
         ]
         # A whole number may be a word in one language.
-        return sorted(re.findall(r"\d+\.\d+|\d{3,}", " ".join(filter(None, texts))))
+        return set(re.findall(r"\d+\.\d+|\d{3,}", " ".join(filter(None, texts))))
 
     for one, other in both(key, code):
         if "outputs" in one:
-            assert set(numbers(one)) == set(numbers(other)), one.source
+            assert numbers(one) == numbers(other), one.source
