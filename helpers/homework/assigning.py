@@ -145,10 +145,10 @@ def assign(
         "points": [*points],
     }
     asked["language"] = language
-    listed = read_roster(roster, id_column)
     check_writable(folder / KEY)
     key = _open_key(folder, title, {name: value for name, value in asked.items() if value})
     with speaking(key.language):
+        listed = read_roster(roster, id_column)
         return [*listed.notes, *_write(key, listed, folder)]
 
 

@@ -51,4 +51,4 @@ def _templates() -> Environment:
 
 def render(template: str, **values: Any) -> str:
     """Fill a template. All that is not `typeset` is escaped, so names and answers stay text."""
-    return _templates().get_template(f"{template}.html.j2").render(language=tr("en"), **values)
+    return _templates().get_template(f"{template}.html.j2").render(language=language(), **values)
