@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from helpers import book
 from helpers.book.mathml import with_mathml
-from helpers.language import ntr, tr
+from helpers.language import language, ntr
 
 _FONT = Path(book.__file__).with_name("static") / "STIXTwoMath-subset.woff2"
 
