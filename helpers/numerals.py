@@ -1,10 +1,17 @@
 """Numbers as a reader writes them."""
 
 import math
+import re
 
 from helpers.language import tr
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SMALL = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᵇ₀₁₂₃₄₅₆₇₈₉"
+_SPELLED = str.maketrans(
+    dict(zip(_SMALL, "-0123456789nb0123456789", strict=True))
+    | {"−": "-", "∞": "inf", "√": "sqrt", "✓": "ok", "⚠": "!", "ℓ": "l"}
+    | {"σ": "sigma", "χ": "chi", "μ": "mu", "π": "pi"}
+)
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -53,6 +60,16 @@ def superscript(power: int) -> str:
     'x⁻¹²'
     """
     return str(power).translate(_SUPERSCRIPT)
+
+
+def spelled(text: str) -> str:
+    """Write mathematics with the signs of a keyboard, which a file in any encoding can hold.
+
+    >>> spelled("σ² = −2.5×10⁻⁷ for w₁")
+    'sigma^2 = -2.5e-7 for w1'
+    """
+    powers = re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᵇ]+", r"^\g<0>", text)
+    return powers.replace("×10^", "e").translate(_SPELLED)
 
 
 def times_ten(power: int) -> str:

@@ -8,8 +8,11 @@ import subprocess
 import sys
 
 import nbformat
+import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 
+import helpers
 from helpers import exercise, fit_line, progress, set_language
 from helpers.cli import main
 from helpers.course.files import NOTEBOOKS, START_PAGE
@@ -34,6 +37,21 @@ def test_verdicts_tables_and_errors_follow_the_language_and_come_back():
         with pytest.raises(ValueError, match="常数"):
             fit_line([1, 1, 1], [1, 3, 4])
     assert "Not yet" in repr(exercise("coin.odds").check(0.7))
+
+
+@pytest.mark.parametrize(("code", "encoding"), [("zh", "gbk"), ("en", "gbk"), ("en", "cp1252")])
+def test_every_fit_prints_into_a_file_in_the_encoding_of_windows(code, encoding, tmp_path):
+    x = np.arange(1.0, 21)
+    y = (5 * np.exp(-x / 6) - 2 + 0.05 * np.sin(7 * x)) * 1e-9
+    with speaking(code), (tmp_path / "fits.txt").open("w", encoding=encoding) as file:
+        line, curve = fit_line(x, y, sigma=1e-10), helpers.fit_curve("exponential", x, y)
+        print(line, curve, line.derive(lambda b, a: b / a), helpers.diagnose(line), file=file)
+        print(helpers.fit_polynomial(x, y, 3), helpers.fit_ridge(x, y, 3, 1.0), file=file)
+        print(helpers.fit_normal(y), helpers.fit_coin(0, 9), helpers.fit_robust(x, y), file=file)
+        print(helpers.fit_logistic(x, np.sin(7 * x) > 0), helpers.cross_validate(x, y), file=file)
+        print(helpers.maximize_likelihood(lambda p: -((p[0] + 2) ** 2), [0]), file=file)
+    said = (tmp_path / "fits.txt").read_text(encoding)
+    assert "R^2 = " in said and "chi^2 = " in said and re.search(r"-\d\.\d+e-10", said)
 
 
 @pytest.mark.parametrize(("server", "page"), [("en", "zh"), ("zh", "en")])
@@ -67,7 +85,8 @@ def test_a_chinese_assignment_stays_chinese_for_late_students_and_feedback(tmp_p
     assert re.search(rf"1002.*,{key.out_of:g}\b", (folder / "marks.csv").read_text("utf-8"))
     for page in "papers/1002.html", "feedback/1002.html", "summary.html":
         assert 'lang="zh' in (folder / page).read_text("utf-8")
-    assert not english_in(students.visible(folder / "feedback/1002.html"))
+    feedback = BeautifulSoup((folder / "feedback/1002.html").read_bytes(), "html.parser")
+    assert "你的答案" in feedback.main.get_text() and not english_in(feedback.main.get_text(" "))
 
 
 def test_a_third_language_needs_only_its_catalogs(tmp_path, pytestconfig):

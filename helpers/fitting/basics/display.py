@@ -4,13 +4,13 @@ import html
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from helpers.language import tr
-from helpers.numerals import brief, fixed, times_ten
+from helpers.numerals import brief, fixed, spelled, times_ten
 
 _MOST_DIGITS = 12  # beyond these, another computer may print others
 
@@ -109,13 +109,20 @@ class Report:
         return []
 
     def __repr__(self) -> str:
-        table = self._table()
+        return self._text(str)
+
+    def __str__(self) -> str:
+        # What `print` writes may go to a file or a pipe, which on Windows has no ² or no σ.
+        return self._text(spelled)
+
+    def _text(self, spell: Callable[[str], str]) -> str:
+        table = [[spell(cell) for cell in row] for row in self._table()]
         widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
         rows = []
         for row in table:
             gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
             rows.append("  ".join([row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])]))
-        return "\n".join([self._title(), *rows, *self._notes()])
+        return "\n".join([spell(self._title()), *rows, *map(spell, self._notes())])
 
     def _repr_html_(self) -> str:
         rows = "".join(
