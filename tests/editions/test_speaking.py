@@ -32,7 +32,7 @@ def test_an_unknown_language_is_refused_and_changes_nothing():
 def test_verdicts_tables_and_errors_follow_the_language_and_come_back():
     with speaking("zh"):
         assert "还不对" in repr(exercise("coin.odds").check(0.7))
-        assert not english_in(repr(progress("coin")))
+        assert not english_in(repr(progress("start")))
         assert "斜率" in repr(fit_line([1, 2, 3], [1, 3, 4]))
         with pytest.raises(ValueError, match="常数"):
             fit_line([1, 1, 1], [1, 3, 4])
@@ -48,7 +48,8 @@ def test_every_fit_prints_into_a_file_in_the_encoding_of_windows(code, encoding,
         print(line, curve, line.derive(lambda b, a: b / a), helpers.diagnose(line), file=file)
         print(helpers.fit_polynomial(x, y, 3), helpers.fit_ridge(x, y, 3, 1.0), file=file)
         print(helpers.fit_normal(y), helpers.fit_coin(0, 9), helpers.fit_robust(x, y), file=file)
-        print(helpers.fit_logistic(x, np.sin(7 * x) > 0), helpers.cross_validate(x, y), file=file)
+        print(helpers.fit_logistic(x, np.sin(7 * x) > 0), file=file)
+        print(helpers.cross_validate(x, y, [1, 2]), file=file)
         print(helpers.maximize_likelihood(lambda p: -((p[0] + 2) ** 2), [0]), file=file)
     said = (tmp_path / "fits.txt").read_text(encoding)
     assert "R^2 = " in said and "chi^2 = " in said and re.search(r"-\d\.\d+e-10", said)
