@@ -1,5 +1,7 @@
 // Hosts the view in a notebook: the controls are ipywidgets, and frames come from the kernel.
 
+const REPORT_GAP = 60; // ms between a drag's reports to the sliders and the kernel
+
 // A stopped kernel makes sending throw. Cached frames must go on, and the view reports the rest.
 function ifConnected(send) {
   try {
@@ -49,20 +51,36 @@ async function render({ model, el }) {
     const shown = el.closest(".widget-vbox")?.querySelectorAll(".live-controls .widget-slider");
     shown?.forEach((slider, i) => completeSlider(slider, sliders[i]));
   }).observe(el);
+
+  // A message costs the server and kernel as much as a frame, so a drag's moves travel together.
+  let path = [];
+  let timer;
+  const stored = () =>
+    links.map(({ points, trait }, i) =>
+      points ? model.get("moves")[points] : Number(inputs[i].get(trait)),
+    );
+  function report() {
+    timer = null;
+    if (!path.length) return;
+    // Each widget reports only itself, and a move of two is one move.
+    ifConnected(() => model.send({ path }));
+    const before = stored();
+    path.at(-1).forEach((at, i) => {
+      if (keyOf(at) === keyOf(before[i])) return;
+      const { points, trait } = links[i];
+      if (points) model.set("moves", { ...model.get("moves"), [points]: at });
+      else inputs[i].set(trait, trait === "value" ? Boolean(at) : at);
+      ifConnected(() => (inputs[i] ?? model).save_changes());
+    });
+    path = [];
+    timer = setTimeout(report, REPORT_GAP);
+  }
+
   const view = mount(el.appendChild(document.createElement("div")), model.get("scene"), {
-    position: () =>
-      links.map(({ points, trait }, i) =>
-        points ? model.get("moves")[points] : Number(inputs[i].get(trait)),
-      ),
+    position: () => path.at(-1) ?? stored(),
     move(position, controls) {
-      // Each widget reports only itself, and a move of two is one move.
-      if (controls.some((i) => inputs[i])) ifConnected(() => model.send({ move: position }));
-      for (const i of controls) {
-        const { points, trait } = links[i];
-        if (points) model.set("moves", { ...model.get("moves"), [points]: position[i] });
-        else inputs[i].set(trait, trait === "value" ? Boolean(position[i]) : position[i]);
-        ifConnected(() => (inputs[i] ?? model).save_changes());
-      }
+      if (controls.length) path.push(position);
+      if (!timer) report();
     },
     send: (request) => ifConnected(() => model.send(request)),
   });

@@ -21,7 +21,8 @@ LONGEST_BATCH = 0.03  # seconds; with three at most on their way, a cell waits u
 def view_script(host: Path) -> str:
     """Return the view as one JavaScript module, ending with `host`, which calls its ``mount``."""
     here = Path(__file__).parent
-    parts = [here / "supply.js", here / "pointer.js", here / "view.js", host]
+    names = "grips", "ahead", "supply", "pointer", "view"
+    parts = [*(here / f"{name}.js" for name in names), host]
     style = json.dumps((here / "view.css").read_text(encoding="utf-8"))
     return "\n".join([f"const STYLE = {style};", *(p.read_text(encoding="utf-8") for p in parts)])
 
@@ -86,8 +87,9 @@ class Panel:
             self._moved(position)
 
     def _receive(self, view: View, message: dict[str, Any], buffers: list[bytes]) -> None:
-        if "move" in message:  # of several controls, whose own reports then bring nothing new
-            self._take(dict(zip(self._controls, message["move"], strict=True)))
+        if "path" in message:  # of a drag in the picture; the controls then report nothing new
+            for position in message["path"]:
+                self._take(dict(zip(self._controls, position, strict=True)))
         else:
             self._answer(view, message)
 

@@ -130,6 +130,7 @@ class Scene:
             "first": [position, self.frame(values_at(controls, position))],
             "words": {
                 "reset": tr("Reset"),
+                "preview": tr("A preview from a nearby position. The exact numbers are coming."),
                 "touch": tr("To drag in the picture, start sideways, or hold the point first."),
                 "silent": tr(
                     "Python is not answering. If no cell is still running, "

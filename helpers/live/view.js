@@ -27,6 +27,7 @@ function mount(element, scene, host) {
     </div>
     <div class="foot">
       <p id="sentence" aria-live="polite" aria-atomic="true"></p>
+      <p id="preview" aria-hidden="true"></p>
       <button type="button"></button>
     </div>
     <p class="hint"></p>
@@ -34,6 +35,7 @@ function mount(element, scene, host) {
   const [stage, image, layer, alarm, sentence, reset, note] =
     [".stage", "img", "svg", ".alarm", "#sentence", "button", ".note"].map((s) => root.querySelector(s));
   reset.textContent = scene.words.reset;
+  root.querySelector("#preview").textContent = scene.words.preview;
   if (scene.zones.length || scene.points.length) {
     root.querySelector(".hint").textContent = scene.words.touch;
   }
@@ -41,17 +43,27 @@ function mount(element, scene, host) {
   stage.style.aspectRatio = scene.size.join("/");
   image.src = `data:image/png;base64,${scene.background}`;
 
-  const supply = new Supply(scene.stops, host.send);
+  const grips = gripsOf(scene);
+  const supply = new Supply(grips, host.send);
   supply.put(...scene.first);
-  let shown, moving, timers = [];
+  let shown = scene.first[0]; // the position of the picture on show
+  let drawn, moving, timers = [];
   let currentAt = 0; // when the picture on show was last the controls' own
 
-  function show(frame) {
-    if (frame !== shown) {
-      shown = frame;
-      layer.innerHTML = frame[0];
-      sentence.textContent = frame[1];
-    }
+  // A preview stands in for a frame that is on its way. Its sentence is neither shown nor spoken.
+  function markPreview(on) {
+    if (on === element.hasAttribute("data-preview")) return;
+    element.toggleAttribute("data-preview", on);
+    layer.setAttribute("aria-labelledby", on ? "preview" : "sentence");
+    sentence.setAttribute("aria-hidden", on);
+  }
+
+  function show(position, preview = false) {
+    const frame = supply.get(position);
+    shown = position;
+    markPreview(preview);
+    if (frame !== drawn) layer.innerHTML = (drawn = frame)[0];
+    if (!preview && sentence.textContent !== frame[1]) sentence.textContent = frame[1];
     alarm.textContent = frame[2] ? frame[1] : "";
     timers.forEach(clearTimeout);
     timers = [];
@@ -62,11 +74,15 @@ function mount(element, scene, host) {
   }
 
   function present() {
-    const frame = supply.get(supply.position);
-    if (frame) {
-      show(frame);
+    if (supply.get(supply.position)) {
+      show(supply.position);
       currentAt = performance.now();
       return setState("current");
+    }
+    if (supply.distant) {
+      const nearer = supply.nearer(shown);
+      if (nearer) show(nearer, true);
+      else markPreview(true);
     }
     if (timers.length) return;
     setState("waiting");
@@ -80,9 +96,9 @@ function mount(element, scene, host) {
     ];
   }
 
-  function go(position, dragged) {
+  function go(position, grip) {
     if (keyOf(position) === keyOf(supply.position)) return;
-    supply.moveTo(position, dragged);
+    supply.moveTo(position, grip);
     present();
     placeHandles.forEach((place) => place());
   }
@@ -93,10 +109,10 @@ function mount(element, scene, host) {
 
   function receive(reply, frames) {
     const askedAt = supply.receive(reply, frames);
-    // While the hand runs ahead, show the latest place that it passed, but never go back.
-    if (askedAt >= currentAt && !supply.get(supply.position)) {
+    // While the hand runs a moment ahead, show the latest place that it passed, but never go back.
+    if (!supply.distant && askedAt >= currentAt && !supply.get(supply.position)) {
       currentAt = askedAt;
-      show(frames[0][1]);
+      show(frames[0][0]);
     }
     present();
     supply.ask();
@@ -104,17 +120,18 @@ function mount(element, scene, host) {
 
   const snap = host.snap ?? ((position) => position);
 
-  function move(changes, dragged) {
-    const [before, wanted] = [host.position(), [...host.position()]];
-    for (const [control, index] of changes) wanted[control] = index;
-    const position = snap(wanted);
+  function moveTo(wanted, grip) {
+    const [before, position] = [host.position(), snap(wanted)];
     // The frame is asked for before the controls report the move, so as not to queue behind that.
-    go(position, dragged);
+    go(position, grip);
     moving = true;
     host.move(position, [...position.keys()].filter((i) => keyOf(position[i]) !== keyOf(before[i])));
     moving = false;
     refresh();
   }
+
+  const move = (changes) =>
+    moveTo(changes.reduce((to, [control, index]) => to.with(control, index), host.position()));
 
   // Moves a control to the next of its `stops`, up or down, that has a frame.
   function step(control, way, stops) {
@@ -124,10 +141,13 @@ function mount(element, scene, host) {
     }
   }
 
-  const at = () => supply.position;
-  scene.zones.forEach((zone) => addZone(stage, scene.size, zone, at, move, step));
-  const placeHandles = scene.points.map((p) => addPoints(stage, scene.size, p, at, move));
-  reset.onclick = () => move([...scene.start.entries()]);
+  const hand = { position: () => supply.position, move: moveTo, step, aim: supply.aim.bind(supply) };
+  scene.zones.forEach((zone, i) => addZone(stage, scene.size, zone, grips.zones[i], hand));
+  const placeHandles = scene.points.map(({ titles }, i) =>
+    addPoints(stage, scene.size, titles, grips.points[i], hand),
+  );
+  watchHover(stage, scene.size, grips, hand);
+  reset.onclick = () => moveTo([...scene.start]);
   const watcher = new IntersectionObserver((entries) => {
     supply.visible = entries.at(-1).isIntersecting;
     present();

@@ -216,7 +216,7 @@ def test_an_error_shows_as_text_in_the_figure(figure):
 def test_a_figure_off_screen_asks_for_nothing(notebook, figure):
     notebook.figure(1).settle()
     notebook.page.wait_for_timeout(200)
-    notebook.python("live.set(a=91, b=92)")
+    notebook.python("drawn.clear(); live.set(a=91, b=92)")
     notebook.page.wait_for_timeout(400)
     assert notebook.python("print((91, 92) in drawn)") == "False"
     assert notebook.figure(0).settle().startswith("a=91 b=92")

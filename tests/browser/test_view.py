@@ -1,20 +1,27 @@
 """The view alone, with a stand-in kernel whose replies the test orders."""
 
 import json
+import math
+import statistics
 
 import pytest
+from playwright.sync_api import expect
 
 from helpers.live.panel import view_script
 
 HOST = """
-window.position = [0, 0];
+const scene = SCENE;
+window.position = scene.start;
 window.requests = [];
-window.view = mount(document.querySelector("div"), SCENE, {
+window.view = mount(document.querySelector("div"), scene, {
   position: () => [...position],
+  move: (to) => (position = to),
   send: (request) => requests.push(request),
 });
-window.answer = ({ id, positions }, size = 0) =>
-  view.receive({ id, ms: 0 }, positions.map((p) => [p, [" ".repeat(size), String(p), false]]));
+window.answer = ({ id, positions }, size = 0, ms = 0) => {
+  const frame = (p) => [`<desc>${p}</desc>${" ".repeat(size)}`, String(p), false];
+  view.receive({ id, ms }, positions.map((p) => [p, frame(p)]));
+};
 window.shown = () => document.querySelector("div").shadowRoot.querySelector("#sentence").innerText;
 window.pause = (ms) => new Promise((done) => setTimeout(done, ms));
 """
@@ -31,16 +38,125 @@ SCENE = {
 }
 
 
+# A pixel is a point here, and a stop of the map.
+MAP = SCENE | {
+    "zones": [
+        {
+            "box": [0, 0, 199, 199],
+            "tracks": [{"control": i, "axis": i, "places": list(range(200))} for i in (0, 1)],
+        }
+    ],
+    "words": {"preview": "A preview."},
+}
+POINT = MAP | {
+    "start": [[]],
+    "stops": [0],
+    "zones": [],
+    "points": [
+        {
+            "control": 0,
+            "box": [0, 0, 400, 200],
+            "places": [[50, 50]],
+            "free": [True, True],
+            "titles": [""],
+        }
+    ],
+    "first": [[[]], ["<desc>0,50,50</desc>", "home", False]],
+}
+# A kernel that takes 2 ms a frame, on a clock that only the test moves.
+KERNEL = """(travel) => {
+  let time = performance.now(), timers = new Map(), last = 0;
+  performance.now = () => time;
+  window.setTimeout = (run, ms = 0) => (timers.set(++last, [time + ms, run]), last);
+  window.clearTimeout = (id) => timers.delete(id);
+  window.drawn = 0;
+  window.pass = (ms) => {
+    for (let i = 0; i < ms; i++, time++) {
+      for (const request of requests.splice(0)) {
+        drawn += request.positions.length;
+        const took = 2 * request.positions.length;
+        setTimeout(() => answer(request, 0, took), travel + took);
+      }
+      for (const [id, [due, run]] of [...timers]) if (due <= time && timers.delete(id)) run();
+    }
+  };
+  for (const request of view.supply.waiting) request.at = time;
+  pass(3000);
+}"""
+
+
 @pytest.fixture
-def page(browser, tmp_path):
-    host = tmp_path / "host.js"
-    host.write_text(HOST.replace("SCENE", json.dumps(SCENE)), encoding="utf-8")
+def mounted(browser, tmp_path):
     page = browser.new_page()
-    page.set_content("<div></div>")
-    page.add_script_tag(content=view_script(host), type="module")
-    page.wait_for_function("window.requests?.length")
-    yield page
+
+    def mount(scene):
+        host = tmp_path / "host.js"
+        host.write_text(HOST.replace("SCENE", json.dumps(scene)), encoding="utf-8")
+        page.set_content("<body style='margin: -4px 0'><div style='display: flow-root'></div>")
+        page.add_script_tag(content=view_script(host), type="module")
+        page.wait_for_function("window.requests?.length")
+        return page
+
+    yield mount
     page.close()
+
+
+@pytest.fixture
+def page(mounted):
+    return mounted(SCENE)
+
+
+def place_shown(page):
+    return [int(number) for number in page.locator("desc").text_content().split(",")[-2:]]
+
+
+def test_a_far_jump_shows_a_marked_preview_and_then_the_exact_frame(mounted):
+    page = mounted(MAP)
+    page.evaluate(KERNEL, 150)
+    page.mouse.click(141, 122)
+    assert 0 < math.dist(place_shown(page), (141, 122)) < 14
+    expect(page.get_by_role("img")).to_have_accessible_name("A preview.")
+    expect(page.locator("#preview")).to_have_css("opacity", "1")
+    expect(page.locator("#sentence")).to_have_css("opacity", "0")
+    assert "0,0" not in page.locator("div").first.aria_snapshot()
+    page.evaluate("pass(160)")
+    assert place_shown(page) == [141, 122]
+    expect(page.get_by_role("img")).to_have_accessible_name("141,122")
+    expect(page.locator("#preview")).to_have_css("opacity", "0")
+
+
+@pytest.mark.parametrize("scene", [MAP, POINT], ids=["dot", "point"])
+def test_a_distant_drag_keeps_up_with_the_hand_ends_exact_and_then_costs_nothing(mounted, scene):
+    page = mounted(scene)
+    page.evaluate(KERNEL, 150)
+    page.mouse.move(50, 50)
+    page.evaluate("pass(400)")
+    page.mouse.down()
+    before, seen, misses = page.evaluate("drawn"), set(), []
+    for i in range(1, 41):  # 130 pixels in 0.64 s, so that a round trip is worth 30
+        place = 50 + 3 * i, 50 + i * i // 40
+        page.mouse.move(*place)
+        page.evaluate("pass(16)")
+        seen.add(tuple(shown := place_shown(page)))
+        misses.append(math.dist(shown, place))
+    page.mouse.up()
+    assert len(seen) >= 20
+    assert statistics.median(misses) < 4
+    assert page.evaluate("drawn") - before < 80
+    page.evaluate("pass(200)")
+    assert place_shown(page) == [170, 90]
+    assert page.evaluate("pass(3000), drawn") == page.evaluate("pass(9000), drawn")
+
+
+def test_a_kernel_close_by_is_asked_for_no_guesses_and_shows_no_preview(mounted):
+    page = mounted(MAP)
+    page.evaluate(KERNEL, 5)
+    page.mouse.move(141, 122)
+    assert page.evaluate("pass(500), drawn") == 2 * 199
+    page.mouse.down()
+    expect(page.get_by_role("img")).to_have_accessible_name("0,0")
+    page.evaluate("pass(10)")
+    assert place_shown(page) == [141, 122]
 
 
 @pytest.mark.parametrize("order", ["pop()", "shift()", "splice(requests.length >> 1, 1)[0]"])

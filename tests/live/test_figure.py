@@ -134,7 +134,7 @@ def test_a_move_of_two_controls_is_followed_once():
     live.set(a=1, b=2)
     assert [slider.value for slider in row.children] == [1, 2]
     # As from the browser: the whole move, and then each slider's own report.
-    view._handle_custom_msg({"move": [7, 8]}, [])
+    view._handle_custom_msg({"path": [[7, 8]]}, [])
     row.children[0].index, row.children[1].index = 7, 8
     assert seen == [(0, 0), (1, 2), (7, 8)]
 
