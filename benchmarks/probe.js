@@ -3,6 +3,7 @@
 const PAUSE = 300; // ms that the hand takes to reach a new figure, or the next slider
 const QUIET = 100; // ms with no change and no unanswered message, after which a peer has finished
 const PATIENCE = 60000;
+const WIDGET = "application/vnd.jupyter.widget-view+json";
 
 const now = () => performance.now();
 const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
@@ -30,10 +31,13 @@ kernel.anyMessage.connect((_, { msg, direction }) => {
   if (msg.content.execution_state === "idle") unanswered.delete(msg.parent_header.msg_id);
 });
 
+// The ms until the kernel has finished a cell, and from then until the page has taken that in.
+// Both are on this machine, so they share a clock.
 async function trivialCell() {
-  const began = now();
-  await kernel.requestExecute({ code: "pass", store_history: false }).done;
-  return now() - began;
+  const began = Date.now();
+  const reply = await kernel.requestExecute({ code: "pass", store_history: false }).done;
+  const finished = Date.parse(reply.header.date);
+  return [finished - began, Date.now() - finished];
 }
 
 const queue = (code) => void kernel.requestExecute({ code, stop_on_error: false });
@@ -74,10 +78,10 @@ const WAYS = {
   },
 };
 
-// ---- Controls. Each has `stops`, `at()`, `go(stop)` and `grab()`; all but points have `key(stop)`.
+// ---- Controls. Each has `stops`, `at()`, `go(stop)`, `key(stop)` and `grab()`.
 
-function send(element, type, [clientX, clientY]) {
-  const options = { clientX, clientY, bubbles: true, cancelable: true, buttons: 1, pointerId: 1 };
+function send(element, type, [clientX, clientY], buttons = 1) {
+  const options = { clientX, clientY, bubbles: true, cancelable: true, buttons, pointerId: 1 };
   element.dispatchEvent(new PointerEvent(type, options));
 }
 
@@ -122,40 +126,12 @@ function buttons(row) {
 
 const checkbox = (box) => clickable(2, () => Number(box.checked), () => box);
 
-// The data point nearest to the middle of the others. Its stops lie on a diagonal, two pixels
-// apart, so that it moves along whichever axes are free.
-function point(handles) {
-  const places = handles.map(centre);
-  const mean = [0, 1].map((i) => places.reduce((sum, p) => sum + p[i], 0) / places.length);
-  const distances = places.map(([x, y]) => Math.hypot(x - mean[0], y - mean[1]));
-  const handle = handles[distances.indexOf(Math.min(...distances))];
-  let at = 20;
-  function grab() {
-    const [[x, y], from] = [centre(handle), at];
-    send(handle, "pointerdown", [x, y]);
-    return {
-      go: (stop) => send(handle, "pointermove", [x, y].map((v) => v + 2 * ((at = stop) - from))),
-      release: () => send(handle, "lostpointercapture", [x, y]),
-    };
-  }
-  function go(stop) {
-    const hand = grab();
-    hand.go(stop);
-    hand.release();
-  }
-  return { stops: 41, at: () => at, go, grab };
-}
-
 // The stop `steps` on from `from`, setting off towards the further end and turning at each.
 function sweep({ stops }, from, steps) {
   const last = stops - 1;
   const phase = ((from < last / 2 ? from : 2 * last - from) + steps) % (2 * last);
   return phase <= last ? phase : 2 * last - phase;
 }
-
-// A far stop, and seldom the same one twice.
-const far = (control, n) =>
-  (control.at() + Math.max(1, Math.floor(control.stops * (0.37 + 0.023 * n)))) % control.stops;
 
 // ---- A figure on the page
 
@@ -164,15 +140,13 @@ class Figure {
     this.root = root;
     this.way = WAYS[way];
     this.view = viewIn(root);
-    const handles = all(this.view?.shadowRoot, ".handle");
-    this.point = handles.length ? point(handles) : null;
     const own = root.querySelector(".live-controls") ?? root; // not those of a panel around it
     this.controls = [
       ...all(own, ".noUi-handle").map(slider),
       ...all(own, ".widget-toggle-buttons").map(buttons),
       ...all(own, "input[type=checkbox]").map(checkbox),
     ];
-    this.main = this.controls[0] ?? this.point;
+    this.main = this.controls[0];
     this.picture = this.way.picture(root);
     this.observer = new MutationObserver(() => this.look());
     const watched = this.view?.shadowRoot.querySelector("svg") ?? root;
@@ -254,37 +228,10 @@ class Figure {
     control.go(sweep(control, control.at(), 1));
     return this.delaySince(began);
   }
-
-  // Times a move to a far place. Null if its frame proves to be cached after all.
-  async uncached(move) {
-    await sleep(QUIET);
-    const began = now();
-    move();
-    if (this.view.dataset.state === "current") return null;
-    return this.delaySince(began);
-  }
-
-  // Moves two controls at once: by a click on the surface if there is one, or else directly.
-  jump(n) {
-    const surface = this.view.shadowRoot.querySelector(".zone.along-xy");
-    const pair = this.controls.slice(0, 2);
-    if (!pair.length) return null;
-    if (!surface) return this.uncached(() => pair.forEach((each) => each.go(far(each, n))));
-    const { x, y, width, height } = surface.getBoundingClientRect();
-    const at = [x + width * ((0.81 + 0.38 * n) % 1), y + height * ((0.13 + 0.57 * n) % 1)];
-    return this.uncached(() => {
-      send(surface, "pointerdown", at);
-      send(surface, "lostpointercapture", at);
-    });
-  }
-
-  movePoint(n) {
-    return this.point && this.uncached(() => this.point.go(far(this.point, n)));
-  }
 }
 
-// Runs a cell. If it shows a figure, drags that soon after it appears, then moves the next control.
-async function meet(index, way, seconds) {
+// Runs a cell, and returns whether it shows a figure, soon after that appears.
+async function meet(index, way) {
   const cell = panel.content.widgets[index];
   const picture = () => WAYS[way].picture(cell.node);
   window.probe.figure?.observer.disconnect();
@@ -293,7 +240,7 @@ async function meet(index, way, seconds) {
   await panel.content.scrollToItem(index, "start");
   const handArrives = Promise.withResolvers();
   const wait = cellBehindBatch(handArrives.promise);
-  let appearedAt;
+  let appearedAt, output;
   const watch = setInterval(() => {
     if (appearedAt || !picture()) return;
     appearedAt = now();
@@ -301,13 +248,12 @@ async function meet(index, way, seconds) {
   }, 4);
   try {
     await window.jupyterapp.commands.execute("notebook:run-cell");
-    const shown = cell.model.outputs.toJSON().map((output) => output.data ?? {});
-    const widgets = shown.filter((data) => data["application/vnd.jupyter.widget-view+json"]);
-    if (!widgets.length) return null;
+    output = cell.model.outputs.toJSON().findLast(({ data }) => data?.[WIDGET]);
+    if (!output) return false;
     // A widget that brings no still picture may have a figure nested in it, or none.
-    if (way === "live" && !widgets.some((data) => data["image/png"])) {
+    if (way === "live" && !output.data["image/png"]) {
       await until(() => appearedAt, "", 1000).catch(() => {});
-      if (!appearedAt) return null;
+      if (!appearedAt) return false;
     }
     await until(() => appearedAt, "the figure to appear");
     await sleep(appearedAt + PAUSE - now());
@@ -316,15 +262,20 @@ async function meet(index, way, seconds) {
     handArrives.resolve();
   }
   const figure = (window.probe.figure = new Figure(cell.outputArea.node, way));
+  Object.assign(figure, { cell, output, wait });
   // A peer may still be repainting its first picture, which must not pass for a move's.
   if (way !== "live") await figure.settle();
+  return true;
+}
+
+// Drags the figure as soon as it is met, then moves the next control. Null if it has no control.
+async function firstMoves(index, way, seconds) {
+  if (!(await meet(index, way)) || !window.probe.figure.main) return null;
+  const figure = window.probe.figure;
   const { rate, firstMove } = await figure.drag(seconds);
   const second = await figure.secondControl();
   await figure.settle();
-  return { rate, firstMove, second, wait: await wait, onlyPoints: !figure.controls.length };
+  return { rate, firstMove, second, wait: await figure.wait };
 }
 
-const cellWait = () => cellBehindBatch(sleep(PAUSE));
-const count = () => panel.content.activeCell.model.executionCount;
-
-window.probe = { meet, queue, trivialCell, cellWait, count };
+window.probe = { meet, firstMoves, queue, trivialCell };

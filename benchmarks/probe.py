@@ -6,6 +6,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+import numpy as np
+
 from tests.browser.lab import Notebook
 
 
@@ -15,7 +17,6 @@ class Effort:
 
     appearances: int
     presses: int
-    jumps: int
     seconds: float
 
 
@@ -23,56 +24,48 @@ class Effort:
 class Timings:
     """Delays in milliseconds and rates in frames a second; None where a figure has no such move."""
 
-    delay: float | None
+    delay: float
     rate: float
     first_move: float | None
-    first_rate: float | None
     second: float | None
-    jump: float | None
-    point: float | None
-    cell_wait: float | None
+    kernel_wait: float | None
+    page_wait: float | None
 
 
 class Probe:
     def __init__(self, notebook: Notebook) -> None:
         self.page = notebook.page
-        script = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+        files = (Path(__file__).with_name(name) for name in ("probe.js", "hand.js"))
+        script = "\n".join(path.read_text(encoding="utf-8") for path in files)
         self.page.evaluate(f"() => {{{script}}}")
-        self.idle_cell = median(self._call("trivialCell") for _ in range(5))
+        self.idle_cell = np.median([self._call("trivialCell") for _ in range(3)], axis=0)
         """What a trivial cell takes when nothing else is going on."""
 
     def measure(self, cell: int, way: str, effort: Effort) -> Timings | None:
-        """Run a cell and measure its figure, or return None if it shows none."""
+        """Run a cell and measure its figure, or return None if it shows none with a control."""
         meetings = []
         for _ in range(effort.appearances):
-            meetings.append(self._call("meet", cell, way, effort.seconds))
+            meetings.append(self._call("firstMoves", cell, way, effort.seconds))
             if not meetings[-1]:
                 return None
-        only_points = meetings[0]["onlyPoints"]
-        delays = [] if only_points else [self._press(n) for n in range(effort.presses)]
-        rate = float(self._call("figure.drag", effort.seconds)["rate"])
-        self._call("figure.settle")
-
-        jumps, points, waits = [], [], [meeting["wait"] for meeting in meetings]
-        if way == "live":  # a peer has no cache, so its ordinary delay is that of a new frame
-            jumps = [self._call("figure.jump", n) for n in range(effort.jumps)]
-            waits.append(self._call("cellWait"))
-            points = [self._call("figure.movePoint", n) for n in range(effort.jumps)]
-        longest = max(filter(None, waits), default=None)
+        waits = [meeting["wait"] for meeting in meetings if meeting["wait"]]
+        longest = np.maximum(np.max(waits, axis=0) - self.idle_cell, 0) if waits else [None, None]
         return Timings(
-            delay=_median(delays),
-            rate=rate,
+            delay=float(median(self._press(n) for n in range(effort.presses))),
+            rate=float(median(meeting["rate"] for meeting in meetings)),
             first_move=_median(meeting["firstMove"] for meeting in meetings),
-            first_rate=_median(meeting["rate"] for meeting in meetings),
             second=_median(meeting["second"] for meeting in meetings),
-            jump=_median(jumps),
-            point=_median(points),
-            cell_wait=longest and max(longest - self.idle_cell, 0.0),
+            kernel_wait=longest[0],
+            page_wait=longest[1],
         )
 
-    def result(self) -> str:
-        """Return Python for the last measured cell's value. `_` may be a notebook's own name."""
-        return f"Out.get({self._call('count')})"
+    def draggable(self, cell: int) -> list[str]:
+        """Run a cell, and return what its figure has to drag: "dot", "point", both or neither."""
+        return self._call("draggable") if self._call("meet", cell, "live") else []
+
+    def gesture(self, gesture: dict[str, Any]) -> dict[str, Any]:
+        """Drag in that figure. `hand.js` says what goes in and comes out."""
+        return self._call("gesture", gesture)
 
     def queue(self, source: str) -> None:
         """Run code that shows no figure, without waiting a round trip for it."""

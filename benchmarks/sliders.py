@@ -1,12 +1,11 @@
-"""Time live figures in JupyterLab and Chromium, beside `interact`, ipympl and bqplot.
+"""Time the course's sliders in JupyterLab and Chromium, or one beside `interact` and others.
 
 Run ``python -m benchmarks.sliders`` on an idle machine, with `requirements.txt` installed.
 """
 
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from ast import literal_eval
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
@@ -14,18 +13,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from playwright.sync_api import Error as BrowserError
 
-from benchmarks.goals import DIRECT, DISTANT, Measured, print_comparison, print_course
-from benchmarks.notebooks import add_notebooks_argument, cell_name, code_cells, scratch_copies
+from benchmarks.goals import DIRECT, DISTANT, Measured, print_timings
+from benchmarks.notebooks import cell_name, code_cells, scratch_copies
 from benchmarks.probe import Effort, Probe
 from benchmarks.proxy import Proxy
 from benchmarks.report import table
+from helpers.course.files import chapters, edition
+from helpers.language import ENGLISH, languages
 from tests.browser.lab import Lab, Notebook, chromium
 
 ROUND_TRIP = 0.15  # seconds
-FULL = Effort(appearances=3, presses=20, jumps=9, seconds=3)
-BRIEF = Effort(appearances=1, presses=7, jumps=3, seconds=1)
+FULL = Effort(appearances=3, presses=20, seconds=3)
+BRIEF = Effort(appearances=1, presses=5, seconds=0.7)
 # For each way, the cell that shows it, and the call in benchmarks.frames that times its kernel.
 WAYS = {
     "interact": ("slider = peers.with_interact()", "widget_ms(slider)"),
@@ -39,27 +41,47 @@ Opener = Callable[[str, str], AbstractContextManager[Notebook]]
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    add_notebooks_argument(parser)
-    parser.add_argument("--comparison", action="store_true", help="leave out the course's figures")
+    add_course_arguments(parser)
+    parser.add_argument("--comparison", action="store_true", help="time the peers, not the course")
+    parser.add_argument("--direct", action="store_true", help="leave out the course's 150 ms")
     parser.add_argument("--full", action="store_true", help="time each figure as long as the peers")
     options = parser.parse_args()
-    notebooks = [] if options.comparison else options.notebooks
+    notebooks = [] if options.comparison else chosen_notebooks(options)
 
+    with serving(notebooks) as (lab, opener):
+        if options.comparison:
+            ways = {way: measure_way(lab, opener, way) for way in WAYS}
+            return print_timings("One figure, four ways", ways)
+        network, effort = DIRECT if options.direct else DISTANT, FULL if options.full else BRIEF
+        figures, failures = measure_course(opener, notebooks, network, effort)
+    print_timings("The course's figures", figures)
+    if failures:
+        table("Not measured", ["Where", "Why"], failures)
+        sys.exit(1)
+
+
+def add_course_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("chapters", nargs="*", type=int, help="numbers; default: the whole course")
+    parser.add_argument("--language", choices=languages(), default=ENGLISH)
+
+
+def chosen_notebooks(options: Namespace) -> list[Path]:
+    every = chapters(edition(options.language))
+    if not every:
+        sys.exit(f"There are no notebooks in {edition(options.language)}.")
+    return [every[number] for number in options.chapters] or every
+
+
+@contextmanager
+def serving(notebooks: Sequence[Path]) -> Iterator[tuple[Lab, Opener]]:
+    """Yield a server with copies of `notebooks`, and a way to open one on either network."""
     with (
         scratch_copies(notebooks) as folder,
         Lab(folder) as lab,
         Proxy(lab.port) as proxy,
         chromium() as browser,
     ):
-        opener = partial(open_on, browser, lab, proxy)
-        ways = {way: measure_way(lab, opener, way) for way in WAYS}
-        print_comparison(ways)
-        figures, failures = measure_course(opener, notebooks, FULL if options.full else BRIEF)
-    if notebooks:
-        print_course(figures, ways)
-    if failures:
-        table("Not measured", ["Where", "Network", "Why"], failures)
-        sys.exit(1)
+        yield lab, partial(open_on, browser, lab, proxy)
 
 
 @contextmanager
@@ -81,7 +103,6 @@ def measure_way(lab: Lab, opener: Opener, way: str) -> Measured:
     for network in DIRECT, DISTANT:
         with opener(name, network) as notebook:
             notebook.run_cell(0)
-            # No goal rests on a peer's first moves, so once is enough for those.
             effort = FULL if way == "live" else replace(FULL, appearances=1)
             timings = Probe(notebook).measure(1, way, effort)
             if not timings or notebook.errors():
@@ -93,31 +114,31 @@ def measure_way(lab: Lab, opener: Opener, way: str) -> Measured:
 
 
 def measure_course(
-    opener: Opener, notebooks: Sequence[Path], effort: Effort
+    opener: Opener, notebooks: Sequence[Path], network: str, effort: Effort
 ) -> tuple[dict[str, Measured], list[list[str]]]:
     """Run each notebook cell by cell, and measure every figure as it appears."""
-    figures: dict[str, Measured] = defaultdict(Measured)
-    failures = []
+    figures, failures = {}, []
     for path in notebooks:
-        for network in DIRECT, DISTANT:
-            with opener(path.name, network) as notebook:
-                probe = Probe(notebook)
-                for index, source in code_cells(path).items():
-                    name = f"{path.stem} {cell_name(index, source)}"
-                    if network == DISTANT and name not in figures:
-                        probe.queue(source)
-                        continue
-                    try:
-                        timings = probe.measure(index, "live", effort)
-                    except BrowserError as error:
-                        failures.append([name, network, error.message.splitlines()[0]])
-                        continue
-                    if timings:
-                        figures[name].timings[network] = timings
-                        if network == DIRECT:
-                            figures[name].kernel = kernel_ms(notebook, f"live_ms({probe.result()})")
-                failures += [[path.stem, network, text[-200:]] for text in notebook.errors()]
+        with opener(path.name, network) as notebook:
+            probe = Probe(notebook)
+            for index, name in figure_cells(path, probe):
+                try:
+                    if timings := probe.measure(index, "live", effort):
+                        figures[name] = Measured({network: timings})
+                except BrowserError as error:
+                    failures.append([name, error.message.splitlines()[0]])
+            failures += [[path.stem, text[-200:]] for text in notebook.errors()]
     return figures, failures
+
+
+def figure_cells(path: Path, probe: Probe) -> Iterator[tuple[int, str]]:
+    """Yield the place and name of each cell with a saved picture, and run those between unseen."""
+    cells = nbformat.read(path, as_version=4).cells
+    for index, source in code_cells(path).items():
+        if any("image/png" in output.get("data", {}) for output in cells[index].outputs):
+            yield index, f"{path.stem} {cell_name(index, source)}"
+        else:
+            probe.queue(source)
 
 
 def kernel_ms(notebook: Notebook, call: str) -> float | None:
