@@ -1,40 +1,32 @@
-"""Inside a chapter's kernel: show each live figure as a store of frames, not as widgets."""
+"""Inside a chapter's kernel: show each figure as a store of frames, in a wide and a narrow form."""
 
+import hashlib
 import json
-import math
 import zlib
 from base64 import b64decode, b64encode
-from functools import cache
 from io import BytesIO
 from typing import Any
 
 from IPython import get_ipython
+from matplotlib.figure import Figure
 from nbformat import NotebookNode
 from PIL import Image
 
 from helpers.book import FIGURE
-from helpers.book.grid import coarsen, combinations, lines
-from helpers.live import Choice, LiveFigure, Toggle
+from helpers.book.grid import Grid
+from helpers.book.narrow import narrowed
+from helpers.language import tr
+from helpers.live import Choice, LiveFigure, Points, Toggle
 from helpers.live.controls import Control
-from helpers.live.scene import Frame, start_of
-
-_PAGE = 2_750_000  # characters for all of a page's figures, which leaves room for its text
-_LEAST = 200_000  # characters for a figure, however much those before it took
-_MOST_FRAMES = 3000  # for a figure: about six seconds of drawing
+from helpers.live.scene import Scene, start_of
 
 
-def install(expected: int = 8) -> None:
-    """Bake every figure that this kernel shows, sharing a page among `expected` of them."""
-    sizes: list[int] = []
-
-    def show(live: LiveFigure) -> dict[str, Any]:
-        share = (_PAGE - sum(sizes)) // max(expected - len(sizes), 1)
-        baked = bake(live, max(share, _LEAST))
-        sizes.append(len(json.dumps(baked)))
-        return {FIGURE: baked}
-
+def install() -> None:
+    """Bake every figure that this kernel shows."""
     shell: Any = get_ipython()
-    shell.display_formatter.mimebundle_formatter.for_type(LiveFigure, show)
+    formatter = shell.display_formatter.mimebundle_formatter
+    formatter.for_type(LiveFigure, lambda live: {FIGURE: bake(live)})
+    formatter.for_type(Figure, lambda figure: {FIGURE: bake(_without_controls(figure))})
 
 
 def frame_files(notebook: NotebookNode) -> dict[str, bytes]:
@@ -44,66 +36,58 @@ def frame_files(notebook: NotebookNode) -> dict[str, bytes]:
     return {name: text.encode() for each in figures for name, text in each.get("files", {}).items()}
 
 
-def bake(live: LiveFigure, room: int) -> dict[str, Any]:
-    """Return what a page needs to show `live`, in about `room` characters at most."""
-    values = live.values
-    # Points stay where they are: every place that they could be dragged to would need a frame.
-    named = {name: c for name, c in live.controls.items() if isinstance(c, Control)}
-    baked: dict[str, Any] = {
+def bake(live: LiveFigure) -> dict[str, Any]:
+    """Return what a page needs to show `live`, and the files of frames that it will load."""
+    grid, files = Grid(live), {}
+
+    def layout(scene: Scene) -> dict[str, Any]:
+        if not grid.controls:
+            return {"png": _shrink(scene.still({})[0]), "width": scene.width}
+        packed = _pack(scene, grid, live)
+        # Named after its content, so that a browser never pairs a new page with old frames.
+        name = f"frames-{hashlib.sha256(packed.encode()).hexdigest()[:16]}.js"
+        files[name] = f'document.currentScript.frames = "{packed}";\n'
+        return _describe(scene, grid, live) | {"file": name}
+
+    wide, sides = layout(live.scene), _left_sides(live.scene)
+    with narrowed(live.scene, grid.samples()) as scene:
+        narrow, stacked = layout(scene), _left_sides(scene) < sides
+    where = tr("On a narrow screen, the left panel is above and the right panel is below.")
+    controls = grid.controls.values()
+    return {
         "sentence": live.sentence,
-        "points": len(named) < len(live.controls),
-        "follows": bool(live.note),
-    }
-    if not named:
-        return baked | {"still": _shrink(live.scene.still(values)[0]), "width": live.scene.width}
-
-    controls = list(named.values())
-    start = [control.index_of(values[name]) for name, control in named.items()]
-
-    @cache
-    def frame(position: tuple[int, ...]) -> Frame:
-        moved = zip(named, controls, position, strict=True)
-        return live.scene.frame(values | {name: c.value_at(at) for name, c, at in moved})
-
-    scene = _describe(live, named, start)
-    scene["first"] = [start, frame(tuple(start))]
-    zones = [zone["tracks"] for zone in scene["zones"] if len(zone["tracks"]) > 1]
-    paired = [track["control"] for tracks in zones for track in tracks]
-    along = list(lines(controls, start))
-    room -= len(json.dumps(scene))
-
-    # The lines give a first idea of what a frame costs, and each grid that is too large a better.
-    positions, grid = along, None
-    frames = _pack({position: frame(position) for position in positions})
-    most = float(_MOST_FRAMES)
-    while grid is None or len(frames) > room:
-        most = min(most, 0.95 * len(positions) * room / len(frames) - len(along))
-        if (coarser := coarsen(controls, start, max(most, 1), paired)) == grid:
-            break
-        grid = coarser
-        positions = list(dict.fromkeys([*combinations(grid), *along]))
-        frames = _pack({position: frame(position) for position in positions})
-
-    return baked | {
-        "scene": scene,
-        "controls": [
-            {"kind": _kind(c), "label": c.label, "texts": list(c.texts)} for c in controls
-        ],
-        "grid": grid,
-        "coarse": len(positions) < math.prod(len(control.values) for control in controls),
-        "frames": frames,
+        "points": any(isinstance(control, Points) for control in live.controls.values()),
+        "follows": bool(live.note) and not live.game,
+        "controls": [{"kind": _kind(c), "label": c.label, "texts": c.texts} for c in controls],
+        "stacked": where if stacked else "",
+        "wide": wide,
+        "narrow": narrow,
+        "files": files,
     }
 
 
-def _describe(live: LiveFigure, named: dict[str, Control], start: list[int]) -> dict[str, Any]:
-    """Describe the scene as if `named` were its only controls."""
-    scene = live.scene.describe(live.controls, start_of(live.controls))
-    return scene | {
-        "background": _shrink(scene["background"]),
+def _without_controls(figure: Figure) -> LiveFigure:
+    return LiveFigure(figure, lambda: figure.get_label() or repr(figure))
+
+
+def _left_sides(scene: Scene) -> int:
+    """Count the columns of panels."""
+    return len({round(ax.get_position(original=True).x0, 1) for ax in scene.figure.axes})
+
+
+def _describe(scene: Scene, grid: Grid, live: LiveFigure) -> dict[str, Any]:
+    """Describe the scene as if the grid's controls were its own."""
+    described = scene.describe(live.controls, start_of(live.controls))
+    start = start_of(grid.controls)
+    silent = tr("This figure is still loading. If nothing changes, load the page again.")
+    return described | {
+        "background": _shrink(described["background"]),
         "start": start,
+        "first": [start, scene.frame(grid.values(start))],
+        "words": described["words"] | {"silent": silent},
         # Told of no stops, the view asks for the current frame alone and never looks ahead.
-        "stops": [0] * len(named),
-        "zones": [drag.describe(named) for drag in live.scene.drags],
+        "stops": [0] * len(start),
+        "zones": [drag.describe(grid.controls) for drag in grid.drags],
         "points": [],
     }
 
@@ -114,9 +98,17 @@ def _kind(control: Control) -> str:
     return "choice" if isinstance(control, Choice) else "slider"
 
 
-def _pack(frames: dict[tuple[int, ...], Frame]) -> str:
-    keyed = {",".join(map(str, position)): frame for position, frame in frames.items()}
-    text = json.dumps(keyed, separators=(",", ":"))
+def _pack(scene: Scene, grid: Grid, live: LiveFigure) -> str:
+    """Draw every frame. Most lines of SVG come again in others, so each is stored once."""
+    lines: dict[str, int] = {}
+    frames, turns = {}, {}
+    for position in grid.positions():
+        key, values = ",".join(map(str, position)), grid.values(position)
+        svg, *said = scene.frame(values)
+        frames[key] = [[lines.setdefault(line, len(lines)) for line in svg.split("\n")], *said]
+        if live.game:
+            turns[key] = live.game(**values)._asdict()
+    text = json.dumps({"lines": [*lines], "frames": frames, "turns": turns}, separators=(",", ":"))
     return b64encode(zlib.compress(text.encode("ascii"))).decode("ascii")
 
 

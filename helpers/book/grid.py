@@ -1,96 +1,131 @@
-"""Which positions of a figure's controls to bake, when all of them would be too many.
-
-Two sets are baked: every stop of each control with the others at their start, and every combination
-of a coarser grid. A grid lists, for each control, the indices that it keeps.
-"""
+"""The controls that a figure has in the book, few enough for every combination to be baked."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from functools import cache
 from itertools import product
+from typing import Any
 
 import numpy as np
 
-from helpers.live.controls import Control, Slider
+from helpers.language import tr
+from helpers.live import Drag, LiveFigure, Points, Slider
+from helpers.live.controls import Control
+from helpers.live.scene import Position, start_of, values_at
+from helpers.refusal import Refusal
 
-Grid = list[list[int]]
+MOST_FRAMES = 20_000
 
-_STRIDES = (2, 5, 10, 20, 25, 50, 100, 200, 250, 500, 1000)
-_FEW = 21  # stops: a slider of this many whole numbers is a count, and each of them matters
-_LEAST_FIRST, _LEAST_OTHER = 11, 6  # stops, below which a slider is thinned only as a last resort
-_FAVOUR = 2.5  # how many times the others' stops the first slider should have
-_LEEWAY = 3  # how far over its allowance a grid may go, to be spared the last resort
+_COMBINATIONS = {1: 600, 2: 600, 3: 1400, 4: 3200}  # of the stops of so many sliders, or more
+_FAVOUR = 2.2  # how many times the others' stops a main slider has
+_FOCUS = 16  # near its best value, a slider's stops are about even over this part of its length
 
 
-def coarsen(
-    controls: Sequence[Control], start: Sequence[int], most: float, paired: Sequence[int] = ()
-) -> Grid:
-    """Return a grid of about `most` combinations at most, with the start and the ends in it.
+class Grid:
+    """A live figure's controls, with the stops that the book keeps of each slider.
 
-    Sliders whose places are in `paired` are dragged together, and share the first one's favour.
+    Of a set of `Points` only the last one moves, by a slider for each direction.
 
-    >>> coarsen([Slider("p", 0, 1, 0.01)], [33], most=15)
-    [[0, 10, 20, 30, 33, 40, 50, 60, 70, 80, 90, 100]]
+    >>> from helpers.plotting.start import darts
+    >>> grid = Grid(darts())
+    >>> [len(control.values) for control in grid.controls.values()]
+    [25, 24]
     """
-    ladders = [_ladder(control, at) for control, at in zip(controls, start, strict=True)]
-    first = next((i for i, control in enumerate(controls) if isinstance(control, Slider)), None)
-    favoured = paired if first in paired else [first]
 
-    def size() -> int:
-        return math.prod(len(ladder[0]) for ladder in ladders)
+    def __init__(self, live: LiveFigure) -> None:
+        self._live = live
+        self.drags = list(live.scene.drags)
+        self.controls: dict[str, Control] = {}
+        for (name, control), value in zip(live.controls.items(), live.values.values(), strict=True):
+            if isinstance(control, Points):
+                self._add_point(name, control)
+            else:
+                self.controls[name] = control.with_stops(range(len(control.values)), value)
+        self.controls |= thinned({n: c for n, c in self.controls.items() if isinstance(c, Slider)})
+        if (frames := math.prod(len(c.values) for c in self.controls.values())) > MOST_FRAMES:
+            message = tr(
+                "This figure would need {frames:,} frames in the book, and the most is {most:,}. "
+                "Give it fewer controls.",
+                frames=frames,
+                most=MOST_FRAMES,
+            )
+            raise Refusal(message)
 
-    def has_spare(i: int) -> bool:
-        least = _LEAST_FIRST if i in favoured else _LEAST_OTHER
-        return not _is_count(controls[i]) and len(ladders[i][1]) >= least
+    def positions(self) -> Iterator[Position]:
+        """Yield every combination, with the first control changing fastest."""
+        stops = [range(len(control.values)) for control in self.controls.values()]
+        return (position[::-1] for position in product(*stops[::-1]))
 
-    def fineness(i: int) -> float:
-        return len(ladders[i][0]) / (_FAVOUR if i in favoured else 1)
+    def samples(self) -> list[dict[str, Any]]:
+        """Return the values at the start, and with each control alone at either end."""
+        start = start_of(self.controls)
+        ends = [(i, at) for i, c in enumerate(self.controls.values()) for at in (0, -1)]
+        return [*map(self.values, [start, *([*start[:i], at, *start[i + 1 :]] for i, at in ends)])]
 
-    def thin(allowed: Callable[[int], bool]) -> None:
-        while size() > most:
-            able = [i for i, ladder in enumerate(ladders) if len(ladder) > 1 and allowed(i)]
-            if not able:
-                return
-            del ladders[max(able, key=fineness)][0]
+    def values(self, position: Position) -> dict[str, Any]:
+        """Return the arguments of the figure's update at `position`."""
+        values = values_at(self.controls, position)
+        for name, control in self._live.controls.items():
+            if isinstance(control, Points):
+                values[name] = points = control.home.copy()
+                for row, axis in enumerate("xy"):
+                    points[row, -1] = values.pop(f"{name}.{axis}", points[row, -1])
+        return values
 
-    thin(has_spare)
-    if size() > _LEEWAY * most:
-        thin(lambda i: True)
-    return [ladder[0] for ladder in ladders]
-
-
-def lines(controls: Sequence[Control], start: Sequence[int]) -> Iterator[tuple[int, ...]]:
-    """Yield the positions that differ from `start` in one control at most."""
-    for i, control in enumerate(controls):
-        for index in range(len(control.values)):
-            yield (*start[:i], index, *start[i + 1 :])
-
-
-def combinations(grid: Grid) -> Iterator[tuple[int, ...]]:
-    """Yield a grid's positions with the first control changing fastest, as they compress best."""
-    return (position[::-1] for position in product(*grid[::-1]))
-
-
-def _is_count(control: Control) -> bool:
-    return len(control.values) <= _FEW and all(value % 1 == 0 for value in control.values)
+    def _add_point(self, name: str, points: Points) -> None:
+        labels = tr("circled point: x"), tr("circled point: y")
+        limits = points.ax.get_xlim(), points.ax.get_ylim()
+        keys = {}
+        for row in np.flatnonzero(points.free):
+            home, key = points.home[row, -1], f"{name}.{'xy'[row]}"
+            stops = sorted({*Slider(labels[row], *sorted(limits[row])).values, home})
+            # A fit changes most as the point passes the others.
+            slider = Slider.over(labels[row], stops, home).keeping(*points.home[row])
+            self.controls[key] = slider.around(home)
+            keys["xy"[row]] = key
+        self.drags.append(Drag(points.ax, **keys))
 
 
-def _ladder(control: Control, start: int) -> list[list[int]]:
-    """Return ever smaller sets of a control's stops, beginning with all of them."""
-    indices = np.arange(len(control.values))
-    ladder = [indices.tolist()]
-    if not isinstance(control, Slider):
-        return ladder
-    values = np.array(control.values, dtype=float)
-    always = np.isin(indices, [0, start, indices[-1]])
-    steps = np.diff(values)
-    if steps[0] and np.allclose(steps, steps[0], atol=0):
-        # Counting steps from zero, not from the low end, keeps the round values.
-        counts = round(values[0] / steps[0]) + indices
-    else:
-        counts = indices - start
-        always |= np.isin(values, 10 ** np.arange(7))
-    for stride in _STRIDES:
-        kept = indices[always | (counts % stride == 0)].tolist()
-        if len(kept) < len(ladder[-1]):
-            ladder.append(kept)
-    return ladder
+def thinned(sliders: Mapping[str, Slider]) -> dict[str, Slider]:
+    """Share a figure's combinations among its sliders.
+
+    The main ones get the most stops: those that have a best value, or else the first.
+    """
+    if not sliders:
+        return {}
+    most = _COMBINATIONS[min(len(sliders), max(_COMBINATIONS))]
+    stops = {name: _needed(slider) for name, slider in sliders.items()}
+    main = [name for name, slider in sliders.items() if slider.best is not None] or [*sliders][:1]
+
+    def has_room(name: str) -> bool:
+        count, size = len(stops[name]), math.prod(map(len, stops.values()))
+        return count < len(sliders[name].values) and size // count * (count + 1) <= most
+
+    while growing := [name for name in sliders if has_room(name)]:
+        name = min(growing, key=lambda name: len(stops[name]) / (_FAVOUR if name in main else 1))
+        stops[name].add(_next_stop(sliders[name], stops[name]))
+    return {n: s.with_stops(sorted(stops[n]), s.values[s.start]) for n, s in sliders.items()}
+
+
+def _needed(slider: Slider) -> set[int]:
+    kept = slider.kept if slider.best is None else (slider.best, *slider.kept)
+    return {0, len(slider.values) - 1, slider.start, *map(slider.nearest, kept)}
+
+
+def _next_stop(slider: Slider, stops: set[int]) -> int:
+    """Return the stop furthest from the others, in a way that favours round and good values."""
+    places = np.arange(len(slider.values), dtype=float)
+    if slider.best is not None:
+        places = np.arcsinh((places - slider.nearest(slider.best)) * _FOCUS / len(places))
+    distances = np.abs(places[:, None] - places[[*stops]]).min(axis=1)
+    steps = np.log10(np.abs(np.gradient(slider.values)))
+    rounder = np.clip([*map(_roundness, slider.values)] - steps, -1, 2)
+    return int(np.argmax(distances * 5**rounder))
+
+
+@cache
+def _roundness(value: float) -> float:
+    """Return the place of the last digit that is not zero, counting a 5 as half a place more."""
+    digits, power = f"{abs(value):.9e}".replace(".", "").split("e")
+    digits = digits.rstrip("0")
+    return int(power) - len(digits) + digits.endswith("5") / 2 if digits else math.inf

@@ -1,25 +1,42 @@
 // Hosts the view in a static page: the controls are native inputs, and the frames are baked.
 
-const bytesOf = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+const HOME = document.currentScript.src; // the files of frames lie beside this one
+const WIDE = 608; // px, below which the wide picture's smallest text would be under 10 px
+
+// A page on file:// may fetch nothing, but it may run a script, which hands over its frames.
+function loadFrames(file) {
+  const script = Object.assign(document.createElement("script"), { src: new URL(file, HOME) });
+  return new Promise((resolve, reject) => {
+    Object.assign(document.head.appendChild(script), { onload: resolve, onerror: reject });
+  })
+    .then(() => unpack(Uint8Array.from(atob(script.frames), (byte) => byte.charCodeAt(0))))
+    .finally(() => script.remove());
+}
 
 function host(figure) {
-  const { scene, controls, grid, frames } = JSON.parse(figure.querySelector("script").textContent);
+  const { controls, wide, narrow } = JSON.parse(figure.querySelector("script").textContent);
   const boxes = [...figure.querySelectorAll(".control")];
-  let position = [...scene.start];
-  let store;
-  const load = () => (store ??= unpack(bytesOf(frames)));
+  let position = [...wide.start];
+  let scene, view, store, near, record, over;
 
-  // Frames exist for every stop of a control that alone has left the start, and for the grid.
-  const closest = (stops, index) => stops[nearest(stops.map((stop) => Math.abs(stop - index)))];
+  function load() {
+    store ??= loadFrames(scene.file).catch(() => (store = undefined)); // the next move tries again
+    return store;
+  }
 
-  function snap(wanted) {
-    const moved = wanted.filter((at, i) => at !== scene.start[i]).length;
-    return moved > 1 ? wanted.map((at, i) => closest(grid[i], at)) : wanted;
+  // The same rule as `LiveFigure.keep_score`, on turns that Python has worked out.
+  async function keepScore(at) {
+    const turn = (await load())?.turns[at];
+    if (!turn) return;
+    over ||= turn.ends;
+    if (!record || (!over && turn.score > record.score)) record = turn;
+    view.setNote(over ? record.result : record.so_far);
   }
 
   function move(to) {
     position = to;
     showControls();
+    keepScore(to);
   }
 
   function showControls() {
@@ -36,36 +53,50 @@ function host(figure) {
     });
   }
 
-  const element = figure.querySelector(".view");
-  element.replaceChildren();
-  const view = mount(element, scene, {
-    position: () => position,
-    move,
-    snap,
-    async send({ id, positions }) {
-      const baked = await load();
-      view.receive({ id, ms: 0 }, positions.map((at) => [at, baked[at]]));
-    },
-  });
+  function layOut() {
+    const wanted = 0 < figure.clientWidth && figure.clientWidth < WIDE ? narrow : wide;
+    if (wanted === scene) return;
+    [scene, store] = [wanted, undefined];
+    view?.dispose();
+    const element = document.createElement("div");
+    figure.querySelector(".view").replaceChildren(element);
+    figure.classList.toggle("narrow", scene === narrow);
+    const mounted = mount(element, scene, {
+      position: () => position,
+      move,
+      async send({ id, positions }) {
+        const baked = await load();
+        if (!baked) return;
+        const frames = positions.map((at) => {
+          const [lines, ...said] = baked.frames[at];
+          return [at, [lines.map((i) => baked.lines[i]).join("\n"), ...said]];
+        });
+        mounted.receive({ id, ms: 0 }, frames);
+      },
+    });
+    view = mounted;
+    for (const part of ["stage", "foot"]) element.shadowRoot.querySelector(`.${part}`).part = part;
+    if (near) keepScore(position);
+  }
 
   boxes.forEach((box, i) => {
     box.oninput = ({ target }) =>
       view.move([[i, Number(target.type === "checkbox" ? target.checked : target.value)]]);
-    // An arrow key goes to the next baked stop: one step alone would be rounded back again.
-    box.onkeydown = (event) => {
-      const arrow = ARROWS[event.key];
-      if (!arrow || event.target.type !== "range" || event.altKey || event.metaKey) return;
-      event.preventDefault();
-      view.step(i, arrow[0] - arrow[1], controls[i].texts.length);
-    };
   });
   showControls();
   figure.querySelector(".controls").hidden = false;
+  layOut();
+  // In the next frame, since a new picture changes the height that is being observed.
+  new ResizeObserver(() => requestAnimationFrame(layOut)).observe(figure);
 
-  // Frames are unpacked as their figure comes near, and let go when it is far away.
+  // Frames are loaded as their figure comes near, and let go when it is far away.
   const watcher = new IntersectionObserver(
-    (entries) => (entries.at(-1).isIntersecting ? load() : (store = undefined)),
-    { rootMargin: "100%" },
+    (entries) => {
+      near = entries.at(-1).isIntersecting;
+      if (near) keepScore(position);
+      else store = undefined;
+    },
+    { rootMargin: "100% 0px" },
   );
   watcher.observe(figure);
 }

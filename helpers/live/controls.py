@@ -1,8 +1,9 @@
 """The controls of a live figure. Each is a finite list of values, so its frames can be listed."""
 
 import math
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 
@@ -35,6 +36,14 @@ class Control:
             raise Refusal(message)
         return self.values.index(value)
 
+    def with_stops(self, indices: Sequence[int], value: Any) -> Self:
+        """Return a copy that has only these stops, and starts at `value`."""
+        control = copy(self)
+        control.values = tuple(self.values[i] for i in indices)
+        control.texts = tuple(self.texts[i] for i in indices)
+        control.start = control.index_of(value)
+        return control
+
 
 class Slider(Control):
     """A slider from `low` to `high`, starting at the stop nearest to `value`.
@@ -46,6 +55,9 @@ class Slider(Control):
     >>> Slider.over("n", [10, 100, 1000], value=100).start
     1
     """
+
+    best: float | None = None
+    kept: tuple[float, ...] = ()
 
     def __init__(
         self,
@@ -92,12 +104,27 @@ class Slider(Control):
         slider._lay_out(label, stops, value, format)
         return slider
 
+    def around(self, best: float) -> Self:
+        """Have the book, which keeps only some of the stops, keep them closest near `best`."""
+        self.best = best
+        return self
+
+    def keeping(self, *values: float) -> Self:
+        """Have the book keep the stops nearest to these values, such as those that the text names.
+
+        >>> Slider("p", 0, 1, 0.01).around(0.7).keeping(1 / 3).nearest(1 / 3)
+        33
+        """
+        self.kept += values
+        return self
+
     def _lay_out(self, label: str, values: list[float], value: float | None, format: str) -> None:
         super().__init__(label, values, (f"{v:{format}}".replace("-", "−") for v in values), 0)
         if value is not None:
-            self.start = self._nearest(value)
+            self.start = self.nearest(value)
 
-    def _nearest(self, value: float) -> int:
+    def nearest(self, value: float) -> int:
+        """Return the index of the stop that is nearest to `value`."""
         return int(np.argmin(np.abs(np.subtract(self.values, value))))
 
     def index_of(self, value: Any) -> int:
@@ -111,7 +138,7 @@ class Slider(Control):
                 value=value,
             )
             raise Refusal(message)
-        return self._nearest(value)
+        return self.nearest(value)
 
 
 class Choice(Control):

@@ -1,7 +1,7 @@
 """The live figure that a notebook holds and shows."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 from matplotlib.artist import Artist
@@ -15,6 +15,18 @@ from helpers.live.rerun import close_on_rerun
 from helpers.live.saved import Bundle
 from helpers.live.scene import Frame, Scene, start_of, values_at
 from helpers.refusal import Refusal, WrongType
+
+
+class Turn(NamedTuple):
+    """One position in a game: its score, whether it ends the game, and two things to say of it.
+
+    If it is the best that the reader has reached, `so_far` is shown, and `result` after the end.
+    """
+
+    score: float
+    ends: bool
+    so_far: str
+    result: str
 
 
 class LiveFigure:
@@ -77,6 +89,8 @@ class LiveFigure:
         self._panel: Panel | None = None
         self.note = ""
         """What the function given to `follow` last said."""
+        self.game: Callable[..., Turn] | None = None
+        """The function given to `keep_score`."""
         self._follower: Callable[..., str] | None = None
         drags = [drag] if isinstance(drag, Drag) else drag
         self.scene = Scene(figure, update, moving, drags, self.values)
@@ -115,10 +129,28 @@ class LiveFigure:
     def follow(self, follower: Callable[..., str]) -> "LiveFigure":
         """Call `follower` with the values at each move, and show its text under the figure.
 
-        Unlike an update it may remember earlier moves, as a best score does, so it needs a kernel.
+        Unlike an update it may remember earlier moves, so it needs a kernel.
         """
-        self._follower = follower
+        self._follower, self.game = follower, None
         self._moved(self._position)
+        return self
+
+    def keep_score(self, game: Callable[..., Turn]) -> "LiveFigure":
+        """Show the best turn so far under the figure. `game` gives the turn for any values.
+
+        It depends on the values alone, so the score is kept in the book too.
+        """
+        record, over = game(**self.values), False
+
+        def follower(**values: Any) -> str:
+            nonlocal record, over
+            turn = game(**values)
+            over |= turn.ends
+            if not over and turn.score > record.score:
+                record = turn
+            return record.result if over else record.so_far
+
+        self.follow(follower).game = game
         return self
 
     def close(self) -> None:

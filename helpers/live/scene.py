@@ -63,7 +63,7 @@ class Scene:
         self.width = round(figure.get_figwidth() * PIXELS_PER_INCH)
         self.redraws = False
         """Whether an update has changed a fixed part, after which frames hold everything."""
-        self._update = update
+        self.update = update
         # An editor may deliver widget messages on a second thread, while cells run on the first.
         self._lock = threading.Lock()
         self._canvas = FigureCanvasAgg(figure)
@@ -150,7 +150,7 @@ class Scene:
                 choose_fonts(artist)
 
     def _sentence(self, values: Mapping[str, Any]) -> str:
-        sentence = self._update(**values)
+        sentence = self.update(**values)
         if not isinstance(sentence, str):
             message = tr(
                 "A figure's update must return a sentence that states its current numbers, "

@@ -6,26 +6,36 @@ This is the one module that uses private Matplotlib methods. tests/live/test_svg
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from html import escape
 from io import StringIO
+from itertools import accumulate
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_svg import RendererSVG
-from matplotlib.font_manager import FontProperties
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, weight_dict
+from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Affine2D
 
 from helpers.live.axes import has_chinese
 
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+_ANCHORS = {"left": ("start", 0), "center": ("middle", 0.5), "right": ("end", 1)}
+_FLIP = Affine2D().scale(1, -1)
 _PLACES = re.compile(r'<path d="[^"]*|" x="[^"]*" y="[^"]*')
 _TENTHS = re.compile(r"(\.\d)\d+")
+_HUNDREDTHS = re.compile(r"(\.\d\d)\d+")
 _ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 def draw_layer(artists: Iterable[Artist], width: float, height: float) -> str:
     """Return the SVG elements for `artists`, whose figure is at 72 dots an inch."""
     out = StringIO()
-    renderer = _Layer(width, height, out, metadata=_NO_METADATA)
+    renderer = _Layer(width, height, out)
     # The view supplies the <svg> element, and the line joins of Matplotlib's <style>.
     start = out.tell()
     for artist in artists:
@@ -36,8 +46,23 @@ def draw_layer(artists: Iterable[Artist], width: float, height: float) -> str:
     return _PLACES.sub(lambda places: "".join(_TENTHS.split(places[0])).replace("\n", ""), body)
 
 
+def measuring_renderer(figure: Figure) -> RendererSVG:
+    """Return a renderer that gives texts the sizes that they have in a frame."""
+    return _Layer(*figure.bbox.size, StringIO())
+
+
+def text_width(text: str, font: FontProperties) -> float:
+    """Return the width of one line of plain text, in points."""
+    return _measure(text.translate(_ZEROS), font.copy(), False)[0]
+
+
 class _Layer(RendererSVG):
     """Writes text as text without touching ``rcParams``, which a running cell shares."""
+
+    def __init__(self, width: float, height: float, out: StringIO) -> None:
+        self._out = out
+        self._ids: dict[str, int] = {}
+        super().__init__(width, height, out, metadata=_NO_METADATA)
 
     def draw_text(
         self,
@@ -50,10 +75,59 @@ class _Layer(RendererSVG):
         ismath: Any = False,
         mtext: Any = None,
     ) -> None:
-        # The reader's machine may have no font for these, so they travel as outlines.
         svg: Any = self
-        draw = svg._draw_text_as_path if ismath or has_chinese(s) else svg._draw_text_as_text
-        draw(gc, x, y, s, prop, angle, ismath, mtext)
+        if ismath:
+            svg._draw_text_as_path(gc, x, y, s, prop, angle, ismath, mtext)
+            return
+        alpha = gc.get_alpha() if gc.get_forced_alpha() else gc.get_rgb()[3]
+        paint = f'fill="{to_hex(gc.get_rgb()[:3])}" opacity="{alpha:.3g}"'
+        place = f'transform="translate({x:.1f} {y:.1f}) rotate({-angle:.1f})"'
+        if has_chinese(s):
+            # The reader's machine may have no font for these, so they travel as outlines.
+            font = prop.copy()
+            shapes, widths = zip(*(_glyph(character, font) for character in s), strict=True)
+            glyphs = zip(map(self._define, shapes), accumulate(widths, initial=0), strict=False)
+            uses = "".join(f'<use href="#{name}" x="{at:.1f}"/>' for name, at in glyphs)
+            self._out.write(f"<g {paint} {place}>{uses}</g>\n")
+            return
+        # Anchored on the side that it is aligned by, in case the reader's font is another width.
+        anchor, share = _ANCHORS[mtext.get_horizontalalignment() if mtext else "left"]
+        self._out.write(
+            f'<text {paint} {place} dx="{share * text_width(s, prop):.1f}" text-anchor="{anchor}" '
+            f'font-size="{prop.get_size():g}" font-style="{prop.get_style()}" '
+            f'font-weight="{weight_dict.get(prop.get_weight(), prop.get_weight())}">'
+            f"{escape(s, quote=False)}</text>\n"
+        )
+
+    def draw_markers(
+        self,
+        gc: Any,
+        marker_path: Path,
+        marker_trans: Any,
+        path: Path,
+        trans: Any,
+        rgbFace: Any = None,
+    ) -> None:
+        # Matplotlib works out the style again for each marker, which is slow for a crowd of them.
+        svg: Any = self
+        places = trans.transform(path.vertices)
+        places = places[np.isfinite(places).all(axis=1)].tolist()
+        if not places:
+            return
+        shape = svg._convert_path(marker_path, marker_trans + _FLIP, simplify=False)
+        shape = _HUNDREDTHS.sub(r"\1", shape).replace("\n", "")
+        name = self._define(f'd="{shape}" style="{svg._get_style(gc, rgbFace)}"')
+        clip = svg._get_clip_attrs(gc).get("clip-path", "none")
+        marks = (f'<use href="#{name}" x="{x:.1f}" y="{self.height - y:.1f}"/>' for x, y in places)
+        self._out.write(f'<g clip-path="{clip}">{"".join(marks)}</g>\n')
+
+    def _define(self, attributes: str) -> str:
+        """Write a path for others to use, once in a frame, and return its id."""
+        new = attributes not in self._ids
+        name = self._make_id("s", attributes)
+        if new:
+            self._out.write(f'<defs><path id="{name}" {attributes}/></defs>\n')
+        return name
 
     def get_text_width_height_descent(
         self, s: str, prop: FontProperties, ismath: Any
@@ -64,8 +138,7 @@ class _Layer(RendererSVG):
     def _make_id(self, type: str, content: object) -> str:
         # Short ids that repeat from frame to frame compress well. Each layer has its own
         # shadow root, so they cannot collide across figures.
-        ids = self.__dict__.setdefault("_ids", {})
-        return type + str(ids.setdefault(str(content), len(ids)))
+        return type + str(self._ids.setdefault(str(content), len(self._ids)))
 
     def open_group(self, s: str, gid: str | None = None) -> None:
         """Skip the group around each artist: nothing refers to it."""
@@ -75,3 +148,17 @@ class _Layer(RendererSVG):
 
 
 _measure = lru_cache(maxsize=2048)(text_to_path.get_text_width_height_descent)
+
+
+@lru_cache(maxsize=2048)
+def _glyph(character: str, font: FontProperties) -> tuple[str, float]:
+    """Return the attributes of a character's outline, and how far it moves the pen."""
+    vertices, codes = text_to_path.get_text_path(font, character)
+    steps = []
+    if len(vertices):
+        for points, code in Path(vertices, codes).iter_segments(_FLIP, simplify=False):
+            numbers = " ".join(f"{number:.0f}" for number in points)
+            steps.append("Z" if code == Path.CLOSEPOLY else " MLQC"[code] + numbers)
+    scale = font.get_size_in_points() / text_to_path.FONT_SCALE
+    advance = text_width(f"|{character}|", font) - text_width("||", font)
+    return f'd="{"".join(steps)}" transform="scale({scale:g})"', advance

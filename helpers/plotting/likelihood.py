@@ -40,7 +40,7 @@ def table_cut_both_ways() -> LiveFigure:
     shades = LinearSegmentedColormap.from_list("shades", ["white", style.FAINT])
     middle.imshow(table, cmap=shades, vmax=0.6, origin="lower", extent=across + down, aspect="auto")
     for (k, j), chance in np.ndenumerate(table):
-        middle.text(columns[j], k, fixed(chance), ha="center", va="center", fontsize=8.5)
+        middle.text(columns[j], k, fixed(chance), ha="center", va="center", fontsize=9)
     middle.set(xticks=columns, yticks=counts)
     label(middle, tr("p, the probability of heads"), tr("heads k"))
     row = middle.add_patch(Rectangle((across[0], 0), 1.1, 1, ec=style.LIKELIHOOD))
@@ -55,7 +55,8 @@ def table_cut_both_ways() -> LiveFigure:
     (curve,) = above.plot([], [], **style.LIKELIHOOD_LINE)
     (dot,) = above.plot([], [], **style.GUESS_DOT, clip_on=False)
 
-    beside.set(xlim=(0, 1.05), ylim=down, xticks=[0, 0.5, 1], yticks=[])
+    beside.set(xlim=(0, 1.05), ylim=down, xticks=[0, 0.5, 1], yticks=counts)
+    beside.tick_params(labelleft=False)
     column_title = label(beside, tr("probability of k"))
     column_title.set_color(style.GUESS)
     (bars,) = beside.plot([], [], color=style.GUESS, linewidth=12, solid_capstyle="butt")
@@ -154,8 +155,9 @@ def bell_over_sample(sample: ArrayLike = FIRST_RUNS, name: str | None = None) ->
     reach = max(3 * spread, 1.1 * np.abs(shown - centre).max())
     mu_control = Slider(
         tr("mean μ"), centre - 2 * spread, centre + 2 * spread, value=centre - spread
-    )
+    ).around(centre)
     sigma_control = Slider(tr("spread σ"), 0.45 * spread, 2.5 * spread, value=0.8 * spread)
+    sigma_control.around(spread)
     tallest = float(_density(0, 0, sigma_control.values[0]))
 
     margins: style.Style = {"left": 0.12, "right": 0.87, "top": 0.86, "wspace": 0.1}
@@ -254,8 +256,8 @@ def sinking_product() -> LiveFigure:
         update,
         moving=[lost, *curves, *stars, *dots, left_title, right_title],
         drag=[Drag(left, x="p"), Drag(right, x="p")],
-        n=Slider(tr("tosses n"), 20, 1400, 20, value=600),
-        p=Slider(tr("guess p"), 0.2, 0.8, 0.01, value=0.3),
+        n=Slider(tr("tosses n"), 20, 1400, 20, value=600).around(1080).keeping(1060),
+        p=Slider(tr("guess p"), 0.2, 0.8, 0.01, value=0.3).keeping(0.5),
     )
 
 

@@ -24,7 +24,7 @@ def darts() -> LiveFigure:
     """
     figure, (wall, side) = canvas(2, height=2.5, width_ratios=[12, 1], wspace=0.1, right=0.87)
     title = label(wall, tr("across (cm)"), tr("up (cm)"))
-    wall.set(xlim=(-25, 25), ylim=(-8, 8))
+    wall.set(xlim=(-25, 25), ylim=(-8, 8), aspect="equal")
     wall.spines[:].set_visible(True)
     look: style.Style = {"fc": (style.GUESS, 0.09), "ec": (style.GUESS, 0.45), "lw": 0.8}
     rings = [wall.add_artist(Circle((0, 0), share * SPREAD, **look)) for share in (0.45, 0.9, 1.35)]
@@ -68,8 +68,8 @@ def darts() -> LiveFigure:
         update,
         moving=[*rings, misses, holes, aim, star, meter.level, title],
         drag=Drag(wall, x="across", y="up"),
-        across=Slider(tr("across"), -25, 25, 0.5, value=-6),
-        up=Slider(tr("up"), -7, 7, 0.5, value=-1),
+        across=Slider(tr("across"), -25, 25, 0.5, value=-6).around(DARTS[0].mean()),
+        up=Slider(tr("up"), -7, 7, 0.5, value=-1).around(DARTS[1].mean()),
     )
 
 

@@ -45,6 +45,6 @@ def test_moving_text_may_turn_chinese_and_back(make):
 
     live = LiveFigure(ax.figure, update, [readout], chinese=Toggle("中文"))
     english, chinese = live.frame(), live.frame(chinese=True)
-    assert "Noto" in chinese.svg and "<text" not in chinese.svg
+    assert chinese.svg.count("<use") == len("斜率 1") and "<text" not in chinese.svg
     assert live.frame() == english and not live.scene.redraws
     assert live.scene.still({"chinese": True}) != live.scene.still({"chinese": False})

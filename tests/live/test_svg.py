@@ -10,7 +10,9 @@ TEXT = ["self", "gc", "x", "y", "s", "prop", "angle", "ismath", "mtext"]
     ("name", "parameters"),
     [
         ("_draw_text_as_path", TEXT),
-        ("_draw_text_as_text", TEXT),
+        ("_get_style", ["self", "gc", "rgbFace"]),
+        ("_get_clip_attrs", ["self", "gc"]),
+        ("_convert_path", ["self", "path", "transform", "clip", "simplify", "sketch"]),
         ("_make_id", ["self", "type", "content"]),
     ],
 )

@@ -56,26 +56,33 @@ def labels_of(figure):
     return [text for text in figure.findobj(Text) if text not in ticks]
 
 
-def check_figure(live):
-    figure, states = live.scene.figure, extremes(live.controls)
-    figure.canvas.draw()  # lays the fixed labels out at the frames' resolution
+def clashes(scene, states):
+    """Draw each state's frame, and yield the texts that are cut or that overlap."""
+    figure = scene.figure
+    figure.draw_without_rendering()  # lays the fixed labels out at the frames' resolution
     labels = labels_of(figure)
     still = boxes(text for text in labels if not text.get_animated())
-    frames = []
     for values in states:
-        frame = live.frame(**values)
-        frames.append(frame)
+        frame = scene.frame(values)
         assert not frame.failed, (values, frame.sentence)
         assert not re.search(r"\b(nan|inf)\b", frame.sentence + frame.svg), (values, frame.sentence)
         assert re.search(r"\d", frame.sentence), "the sentence states no number"
         shown = still + boxes(text for text in labels if text.get_animated())
         for text, box in shown:
-            assert all(figure.bbox.contains(*p) for p in box.get_points()), (values, text, "is cut")
+            if not all(figure.bbox.contains(*p) for p in box.get_points()):
+                yield text, "is cut", values
         for (one, box), (other, next_box) in itertools.combinations(shown, 2):
-            assert not box.overlaps(next_box), (values, one, "overlaps", other)
+            if box.overlaps(next_box):
+                yield one, "overlaps", other, values
+
+
+def check_figure(live):
+    states = extremes(live.controls)
+    assert not list(clashes(live.scene, states))
     assert not live.scene.redraws, "the update changes an artist that is not listed as moving"
-    order = np.random.default_rng(0).permutation(len(states))[:12]
-    assert all(live.frame(**states[i]) == frames[i] for i in order), "a frame depends on the past"
+    some = [states[i] for i in np.random.default_rng(0).permutation(len(states))[:8]]
+    there, back = ([live.frame(**values) for values in way] for way in (some, some[::-1]))
+    assert there == back[::-1], "a frame depends on the past"
     for name, control in live.controls.items():
         tried = (
             {live.frame(**values | {name: control.value_at(at)}).svg for at in ends(control)}

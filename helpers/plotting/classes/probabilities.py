@@ -87,8 +87,8 @@ def cross_entropy_bars() -> LiveFigure:
         update,
         # The dots are listed so that they stay above the bars.
         [model_bars, dots, gap, gap_name, title],
-        p1=Slider(tr("p of class 1"), 0.05, 0.6, 0.01, value=0.2),
-        p2=Slider(tr("p of class 2"), 0.05, 0.38, 0.01, value=0.15),
+        p1=Slider(tr("p of class 1"), 0.05, 0.6, 0.01, value=0.2).around(shares[0]),
+        p2=Slider(tr("p of class 2"), 0.05, 0.38, 0.01, value=0.15).around(shares[1]),
     )
 
 

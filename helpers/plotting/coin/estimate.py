@@ -107,7 +107,7 @@ def p_slider(heads: int = 7, tosses: int = 10, fair: float | None = None) -> Liv
             *scale.moving,
         ],
         drag=[Drag(left, x="p"), Drag(right, x="p")],
-        p=p_control,
+        p=p_control.around(fit.p).keeping(fit.p if fair is None else fair),
         n=n_control,
         k=k_control,
     )

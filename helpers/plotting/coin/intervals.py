@@ -69,9 +69,8 @@ def peak_at_the_wall() -> LiveFigure:
     ax.set(ylim=(-0.2, 1.08), xticks=np.linspace(0, 1, 6), yticks=[0, 0.5, 1])
     for low, high in (-0.25, 0), (1, 1.25):
         ax.axvspan(low, high, color="#EEEEEE", linewidth=0)
-        ax.text(
-            (low + high) / 2, 0.7, tr("impossible\nvalues of p"), color=style.MUTED, ha="center"
-        )
+        name = ax.text((low + high) / 2, 0.7, tr("impossible\nvalues of p"), color=style.MUTED)
+        name.set(ha="center", va="center", rotation=90)
     ax.axhline(0, color=style.FAINT, linewidth=0.8)
     (curve,) = ax.plot([], [], **style.LIKELIHOOD_LINE)
     (peak,) = ax.plot([], [], **style.BEST_DOT)
@@ -159,5 +158,5 @@ def _cut_axes(ax: Axes, low: float, high: float) -> Text:
     """Set up axes for L / max L, with the level that bounds a 95% interval. Return their title."""
     title = p_axes(ax, tr("L(p) ÷ its maximum"), low, high)
     ax.axhline(CUT, **style.GUIDE_LINE)
-    ax.text(low + 0.02, CUT + 0.04, fixed(CUT, 3), color=style.MUTED, fontsize=9)
+    ax.text(low + 0.02, CUT - 0.03, fixed(CUT, 3), color=style.MUTED, va="top", fontsize=9)
     return title

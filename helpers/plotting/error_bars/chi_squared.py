@@ -112,6 +112,6 @@ def chi2_distribution() -> LiveFigure:
         update,
         [histogram, tail, density, cut, title],
         Drag(ax, x="observed"),
-        n=Slider(tr("measurements n"), 2, len(bars), 1, value=5),
+        n=Slider(tr("measurements n"), 2, len(bars), 1, value=5).keeping(*range(2, 11)),
         observed=Slider(tr("your χ²"), 0.5, 39.5, 0.5, value=5),
     )

@@ -101,8 +101,8 @@ def projection() -> LiveFigure:
         figure,
         update,
         [*space, line, residuals, left_title, right_title],
-        w0=Slider(tr("intercept w₀"), -1, 3, 0.25, value=2.5),
-        w1=Slider(tr("slope w₁"), 0, 2.5, 0.1, value=0.5),
-        turn=Slider(tr("turn (degrees)"), -175, 180, 5, value=20),
-        tilt=Slider(tr("tilt (degrees)"), 0, 90, 5, value=10),
+        w0=Slider(tr("intercept w₀"), -1, 3, 0.25, value=2.5).around(1),
+        w1=Slider(tr("slope w₁"), 0, 2.5, 0.1, value=0.5).around(2),
+        turn=Slider(tr("turn (degrees)"), -175, 180, 5, value=20).keeping(*range(-135, 180, 45)),
+        tilt=Slider(tr("tilt (degrees)"), 0, 90, 5, value=10).keeping(45),
     )

@@ -80,7 +80,7 @@ def two_scales() -> LiveFigure:
         update,
         [*curves, *steps, left_title, right_title],
         [Drag(left, x="x"), Drag(right, x="x")],
-        x=Slider(tr("step from x"), -4, 3, 0.1, value=-1.5),
+        x=Slider(tr("step from x"), -4, 3, 0.1, value=-1.5).keeping(-0.5),
         a=Slider(tr("slope a"), -1.3, 1.3, 0.1, value=1),
         b=Slider(tr("intercept b"), -1.4, 1.4, 0.1, value=0),
     )
@@ -205,4 +205,4 @@ def _slider_through(name: str, best: float, reach: float, start: float) -> Slide
     """Round stops, and one more at the MLE: with many rows, ℓ's maximum falls between them."""
     stops = Slider(name, best - reach, best + reach).values
     at_best = float(f"{round(best / reach, 9) * reach:.4g}") + 0
-    return Slider.over(name, sorted({*stops, at_best}), value=start, format=".4g")
+    return Slider.over(name, sorted({*stops, at_best}), value=start, format=".4g").around(best)

@@ -45,17 +45,20 @@ def correlation_ellipse(x: ArrayLike | None = None, y: ArrayLike | None = None) 
     left.set(xlim=box[0], ylim=box[1])
     (rings,) = left.plot([], [], **style.GUESS_LINE)
     title = label(right, tr("correlation"), tr("log-likelihood ℓ"))
-    right.plot(stops, loglik(stops), **style.LIKELIHOOD_LINE)
+    (curve,) = right.plot([], [], **style.LIKELIHOOD_LINE)
     right.set(xlim=padded(stops), ylim=padded(loglik(stops)))
     (dot,) = right.plot([], [], **style.GUESS_DOT)
 
     def update(correlation: float) -> str:
         ring = np.array([np.cos(angles), np.cos(angles - math.acos(correlation))])
         rings.set_data(*(centre + spread * np.hstack([ring, 2 * ring])))
+        # Only as far as the reader has gone from the start, or it would show the answer.
+        passed = np.linspace(0, correlation, 50)
+        curve.set_data(passed, loglik(passed))
         dot.set_data([correlation], [loglik(correlation)])
         shown = fixed(float(loglik(correlation)), 1)
         title.set_text(f"ℓ = {shown}")
         return tr("With correlation {value}, ℓ = {loglik}.", value=fixed(correlation), loglik=shown)
 
     drag = Drag(right, x="correlation")
-    return LiveFigure(figure, update, [rings, dot, title], drag, correlation=control)
+    return LiveFigure(figure, update, [rings, curve, dot, title], drag, correlation=control)

@@ -74,13 +74,15 @@ def mixture_by_hand(values: ArrayLike | None = None, sigma: float = 6) -> LiveFi
         )
 
     low, high = float(y.min()), float(y.max())
+    # Either group may be the short one, so each slider keeps both of its best values.
+    share, (short, long), _ = _em_path(y, 100)[-1]
     return LiveFigure(
         figure,
         update,
         [*groups, total, title],
-        first=Slider("μ₁", low, high, value=0.65 * low + 0.35 * high),
-        second=Slider("μ₂", low, high, value=0.1 * low + 0.9 * high),
-        share=Slider(tr("share p"), 0.04, 0.96, 0.02, value=0.5),
+        first=Slider("μ₁", low, high, value=0.65 * low + 0.35 * high).around(short).keeping(long),
+        second=Slider("μ₂", low, high, value=0.1 * low + 0.9 * high).around(long).keeping(short),
+        share=Slider(tr("share p"), 0.04, 0.96, 0.02, value=0.5).around(share).keeping(1 - share),
     )
 
 

@@ -90,7 +90,7 @@ def density_and_loss() -> LiveFigure:
         update,
         moving=[*lines[T], *guides, *dots, *names, title],
         drag=[Drag(left, x="r"), Drag(right, x="r")],
-        r=Slider(tr("residual r"), -6, 6, 0.1, value=3),
+        r=Slider(tr("residual r"), -6, 6, 0.1, value=3).keeping(0),
         nu=Slider.over(
             tr("ν of the t"), [1, 1.5, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 300], 1
         ),

@@ -119,8 +119,10 @@ def two_peaks() -> LiveFigure:
         update,
         moving=[band, guess, best, dots, *names, curve, star, dot, left_title, right_title],
         drag=Drag(right, x="a"),
-        a=Slider.over(tr("guess slope a"), slopes, value=11),
-        nu=Slider.over(tr("ν of the t"), [1, 1.2, 1.4, 1.6, 1.8, 2, 2.5, 3, 4, 6, 10, 30], value=1),
+        a=Slider.over(tr("guess slope a"), slopes, value=11).keeping(1.1),
+        nu=Slider.over(
+            tr("ν of the t"), [1, 1.2, 1.4, 1.6, 1.8, 2, 2.5, 3, 4, 6, 10, 30], value=1
+        ).keeping(1.8, 2),
         last=Slider.over(tr("last year"), range(1965, 1974), value=1969, format="d"),
     )
 

@@ -68,7 +68,7 @@ def enzymes() -> tuple[Enzyme, Enzyme]:
 def shade_valley(ax: Axes, named: tuple[float, ...] = ()) -> None:
     """Shade the contours of the treated runs' RSS over V and K, and write on the `named` ones."""
     enzyme = enzymes()[0]
-    ax.set(xlim=(0.9, 3.3), ylim=(-0.05, 2.05))  # about one scale both ways, so right angles show
+    ax.set(xlim=(0.9, 3.3), ylim=(-0.05, 2.05))
     levels = 0.15, 0.3, 1, 3, 8
     rings = [(enzyme.contour(level), f"RSS {level}" if level in named else "") for level in levels]
     shade_rings(ax, rings, enzyme.best(), aim=(0.15, 0.5))
@@ -76,5 +76,6 @@ def shade_valley(ax: Axes, named: tuple[float, ...] = ()) -> None:
 
 def draw_map(ax: Axes) -> Text:
     """Draw the valley with its contours and axes named, and return the title."""
+    ax.set_aspect("equal")  # so that right angles show
     shade_valley(ax, named=(1, 3, 8))
     return label(ax, tr("top rate V"), tr("half-rate concentration K"))

@@ -68,8 +68,8 @@ def by_hand() -> LiveFigure:
         update,
         moving=[guides, misses, curve, top, half, arrow, dot, left_title, right_title],
         drag=Drag(right, x="V", y="K"),
-        V=Slider(tr("top rate V"), 1, 3.2, 0.02, value=2.8),
-        K=Slider(tr("half-rate K"), 0.1, 2, 0.02, value=0.4),
+        V=Slider(tr("top rate V"), 1, 3.2, 0.02, value=2.8).around(treated.best()[0]),
+        K=Slider(tr("half-rate K"), 0.1, 2, 0.02, value=0.4).around(treated.best()[1]),
     )
 
 

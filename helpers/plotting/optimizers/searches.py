@@ -127,7 +127,10 @@ def _race(methods: list[_Method]) -> LiveFigure:
         shade_valley(ax)
         first = ax is maps[0]
         label(ax, "V", "K" if first else "", tr(name)).set(color=look["color"], weight="bold")
-        ax.set(xticks=[1, 2, 3], yticks=[0, 1, 2] if first else [])
+        if not first:
+            ax.sharey(maps[0])
+        ax.set(xticks=[1, 2, 3], yticks=[0, 1, 2])
+        ax.tick_params(left=first, labelleft=first)
         ax.xaxis.labelpad = 0
         ax.plot(*best, **style.BEST_DOT)
         trails += ax.plot([], [], **look, linewidth=1.7, markersize=5, mew=0)
@@ -169,8 +172,8 @@ def _race(methods: list[_Method]) -> LiveFigure:
         moving=[*trails, *starts, *curves, *names],
         drag=[*(Drag(ax, x="V", y="K") for ax in maps), Drag(chart, x="step")],
         step=Slider(tr("step"), 1, most, 1, value=4),
-        V=Slider(tr("starting V"), 1, 3.2, 0.05, value=2.8),
-        K=Slider(tr("starting K"), 0.1, 2, 0.05, value=0.4),
+        V=Slider(tr("starting V"), 1, 3.2, 0.05, value=2.8).keeping(1.5),
+        K=Slider(tr("starting K"), 0.1, 2, 0.05, value=0.4).keeping(1.5),
     )
 
 

@@ -87,7 +87,7 @@ def report_figure(fit: AnyFit, data: Pairs) -> Figure:
     margins: style.Style = {"left": 0.13, "right": 0.8, "bottom": 0.15, "hspace": 0.1}
     figure, (top, bottom) = canvas(rows=2, height=5.2, height_ratios=[3, 1], **margins)
     title, remark = _draw_fit(top, fit, data)
-    title.set(text=remark, fontsize=8, color=style.MUTED, y=1.04)
+    title.set(text=remark, fontsize=9, color=style.MUTED, y=1.04)
     shown, _ = drawn_rows(len(data.x), MOST_DOTS)
     share_x(top, bottom, tr("residual"))
     bottom.axhline(0, **style.GUIDE_LINE)
@@ -97,14 +97,15 @@ def report_figure(fit: AnyFit, data: Pairs) -> Figure:
     draw_dots(bottom, data.x[shown], fit.residuals[shown])
     # A notebook shows a Matplotlib figure by itself only after pyplot has been used.
     alt = tr("The fit of {y} against {x}, and its residuals", x=data.x_name, y=data.y_name)
-    figure._repr_png_ = partial(_picture, figure, alt)  # type: ignore[attr-defined]
+    figure.set_label(alt)
+    figure._repr_png_ = partial(_picture, figure)  # type: ignore[attr-defined]
     return figure
 
 
-def _picture(figure: Figure, alt: str) -> tuple[bytes, dict[str, Any]]:
+def _picture(figure: Figure) -> tuple[bytes, dict[str, Any]]:
     png = BytesIO()
     figure.savefig(png, format="png", dpi=150)
-    return png.getvalue(), {"width": round(100 * figure.get_figwidth()), "alt": alt}
+    return png.getvalue(), {"width": round(100 * figure.get_figwidth()), "alt": figure.get_label()}
 
 
 def _draw_fit(ax: Axes, fit: AnyFit, data: Pairs) -> tuple[Text, str]:

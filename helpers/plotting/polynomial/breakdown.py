@@ -37,7 +37,7 @@ def likelihood_ridge() -> LiveFigure:
     right_title = label(right, tr("first coefficient w₁"), tr("second coefficient w₂"))
     right.set(xlim=(-1.2, 3.2), ylim=(-1.2, 3.9), yticks=range(-1, 4))
     right.plot([-1.2, 3.2], [3.2, -1.2], **style.GUIDE_LINE)
-    key = tr("darkest: ℓ within 1.92 of its maximum\ndashed line: w₁ + w₂ = 2")
+    key = tr("inner ring: ℓ within 1.92 of its maximum\ndashed line: w₁ + w₂ = 2")
     right.text(3.2, 3.85, key, color=style.LIKELIHOOD, ha="right", va="top", fontsize=9)
     rings = [right.fill([0], [0], facecolor=(style.LIKELIHOOD, 0.13))[0] for _ in range(3)]
     rings[0].set_edgecolor(style.LIKELIHOOD)
@@ -81,8 +81,8 @@ def likelihood_ridge() -> LiveFigure:
         moving=[cloud, *rings, peak, dot, left_title, right_title],
         drag=Drag(right, x="w1", y="w2"),
         correlation=Slider.over(tr("correlation"), stops, value=0.7),
-        w1=Slider("w₁", -1, 3, 0.1, value=2),
-        w2=Slider("w₂", -1, 3, 0.1, value=0),
+        w1=Slider("w₁", -1, 3, 0.1, value=2).keeping(0, 1),
+        w2=Slider("w₂", -1, 3, 0.1, value=0).keeping(1, 2),
     )
 
 

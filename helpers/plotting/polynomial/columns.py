@@ -24,9 +24,12 @@ def sum_of_columns(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Li
     best = fit_polynomial(xs, ys, 3)
     reach = _round_up(np.abs(best.coef).max() or 1)
     sliders = {
-        f"w{j}": Slider(name, -reach, reach, reach / 50, share * reach)
+        f"w{j}": Slider(name, -reach, reach, reach / 50, share * reach).around(best.coef[j])
         for j, (name, share) in enumerate([("w₀", 0.2), ("w₁", 0.3), ("w₂", -0.3), ("w₃", 0.2)])
     }
+    # The chapter first asks for the best w₁ without the cubic term.
+    sliders["w1"].keeping(fit_polynomial(xs, ys, 2).coef[1])
+    sliders["w3"].keeping(0)
     rows, remark = drawn_rows(len(xs), MOST_DOTS)
     near_one, grid = np.linspace(-1.25, 1.25, 41), np.linspace(*padded(xs, 0.04), 41)
     design, on_grid = (np.vander(at, 4, increasing=True) for at in (xs, grid))

@@ -62,8 +62,8 @@ def prior_times_likelihood(heads: int = 0, tosses: int = 10) -> LiveFigure:
         figure,
         update,
         [prior, posterior, star, title],
-        extra_heads=Slider("α − 1", 0, 30, 1, value=0),
-        extra_tails=Slider("β − 1", 0, 30, 1, value=0),
+        extra_heads=Slider("α − 1", 0, 30, 1, value=0).keeping(*range(6)),
+        extra_tails=Slider("β − 1", 0, 30, 1, value=0).keeping(*range(6)),
     )
 
 

@@ -10,7 +10,7 @@ from helpers.language import tr
 from helpers.live import Choice, Drag, LiveFigure, Slider, canvas, label
 from helpers.numerals import fixed
 from helpers.plotting import style
-from helpers.plotting.quality.counts import count_chances, drop, intervals
+from helpers.plotting.quality.counts import DROP, count_chances, drop, intervals
 from helpers.plotting.shared.marks import segments
 from helpers.plotting.shared.placing import place_dot
 
@@ -89,7 +89,7 @@ def choose_the_cut() -> LiveFigure:
         update,
         moving=[keepers, losers, level, above, below, stairs, dot, *titles],
         drag=[Drag(left, y="cut"), Drag(right, x="cut")],
-        cut=Slider(tr("cut-off"), 0.04, deepest, 0.04, value=0.8),
+        cut=Slider(tr("cut-off"), 0.04, deepest, 0.04, value=0.8).around(DROP),
         n=Slider.over(tr("flights n"), sizes, value=100, format=","),
     )
 

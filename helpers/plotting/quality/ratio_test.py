@@ -110,6 +110,8 @@ def cold_and_warm(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Liv
         update,
         moving=[cold, cold_name, divider, levels, dots, curve, dot, left_title, right_title],
         drag=[Drag(left, x="limit"), Drag(right, x="limit")],
-        limit=Slider(tr("cold below °F"), int(limits[0]), int(limits[-1]), 1, value=start),
+        limit=Slider(tr("cold below °F"), int(limits[0]), int(limits[-1]), 1, value=start).keeping(
+            *limits[limits % 5 == 0]
+        ),
         shuffle=Slider(tr("shuffle"), 0, len(records) - 1, 1, value=0),
     )

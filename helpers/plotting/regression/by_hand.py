@@ -45,7 +45,11 @@ class _HandLine:
         self.origin_text = f"{origin:.15g}".replace("-", "−")
         self.a = Slider(tr("slope a"), a_best - a_reach, a_best + a_reach, value=a_best - tilt)
         self.b = Slider(b_label, b_best - b_reach, b_best + b_reach, value=b_start)
-        self.controls = {"a": self.a, self.b_key: self.b, "best": Toggle(tr("show the best fit"))}
+        self.controls = {
+            "a": self.a.around(a_best),
+            self.b_key: self.b.around(b_best),
+            "best": Toggle(tr("show the best fit")),
+        }
 
         self._title = label(ax, x_name, y_name)
         self._title.set_y(1.05)  # clear of an axis's power of ten

@@ -34,9 +34,7 @@ class Squares:
         self._x, self._y, self._origin = x[order], y[order], origin
         left, right = ax.get_xlim()
         self._along = np.array([left, origin, right])
-        # The run of x that is as long on screen as one unit of y, signed to lead off the line.
-        across = (right - left) / ax.bbox.width * ax.bbox.height / np.ptp(ax.get_ylim())
-        self._across = -across if rising else across
+        self._ax, self._side = ax, -1 if rising else 1
         ax.plot(x, y, **style.DATA_DOTS)[0].set_markersize(5)
         # One path is tinted only once however often it overlaps itself, and a path for each square
         # is slow. Neighbours go to different layers, so that their overlaps show darker.
@@ -48,7 +46,9 @@ class Squares:
     def move(self, a: float, b: float) -> None:
         x, y = self._x, self._y
         fitted = a * (x - self._origin) + b
-        far = x + (y - fitted) * self._across
+        # The run of x that is as long on screen as one unit of y. The book resizes the axes.
+        across = self._ax.bbox.height / self._ax.bbox.width / self._ax.get_data_ratio()
+        far = x + (y - fitted) * across * self._side
         corners = np.array([[x, x, far, far, x], [y, fitted, fitted, y, y]]).transpose(0, 2, 1)
         for k, layer in enumerate(self._layers):
             layer.set_path(outlines(*corners[:, k::LAYERS]))

@@ -8,7 +8,7 @@ from matplotlib.patches import Polygon
 from helpers.fitting.basics.inputs import as_whole
 from helpers.fitting.least_squares.linear import fit_line
 from helpers.language import sentences, tr
-from helpers.live import Drag, LiveFigure, Slider, Toggle, canvas, label
+from helpers.live import Drag, LiveFigure, Slider, Toggle, Turn, canvas, label
 from helpers.numerals import fixed
 from helpers.plotting import style
 from helpers.plotting.regression.drawing import Squares, draw_best, draw_best_dot
@@ -71,27 +71,22 @@ def line_game(seed: int = 0) -> LiveFigure:
         yours = tr("The line a = {a}, b = {b} has ℓ = {loglik}.", **shown(a, b))
         return sentences(yours, mle) if reveal else yours
 
-    record, peeked = (-math.inf, 0.0, 0.0), False
-
-    def keep_score(a: float, b: float, reveal: bool) -> str:
-        nonlocal record, peeked
-        peeked |= reveal
-        if not peeked:
-            record = max(record, (loglik(a, b), a, b))
-            return tr("Your best so far: ℓ = {loglik}, at a = {a}, b = {b}.", **shown(*record[1:]))
-        return tr(
+    def turn(a: float, b: float, reveal: bool) -> Turn:
+        so_far = tr("Your best so far: ℓ = {loglik}, at a = {a}, b = {b}.", **shown(a, b))
+        result = tr(
             "Your result: ℓ = {loglik}, at a = {a}, b = {b}. That is {gap} below the maximum. "
             "The game is over. Change the seed to play again.",
-            gap=fixed(peak - record[0]),
-            **shown(*record[1:]),
+            gap=fixed(peak - loglik(a, b)),
+            **shown(a, b),
         )
+        return Turn(loglik(a, b), reveal, so_far, result)
 
     return LiveFigure(
         figure,
         update,
         [*squares.artists, dot, *answer, cover, left_title, right_title],
         Drag(right, x="a", y="b"),
-        a=a_slider,
-        b=b_slider,
+        a=a_slider.around(bowl.best[0]),
+        b=b_slider.around(bowl.best[1]),
         reveal=Toggle(tr("show the MLE")),
-    ).follow(keep_score)
+    ).keep_score(turn)

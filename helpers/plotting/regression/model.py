@@ -69,8 +69,8 @@ def sideways_bells() -> LiveFigure:
         figure,
         update,
         [bells, line, centres, bars, dots, *heights, title],
-        a=Slider(tr("slope a"), -0.5, 2.5, 0.1, value=1),
-        b=Slider(tr("intercept b"), -1, 4, 0.1, value=2),
+        a=Slider(tr("slope a"), -0.5, 2.5, 0.1, value=1).around(1.4).keeping(1.3, 2),
+        b=Slider(tr("intercept b"), -1, 4, 0.1, value=2).around(0.9).keeping(1, 1.2),
         sigma=Slider(tr("noise σ"), 0.5, 3, 0.1, value=1),
     )
 

@@ -14,7 +14,7 @@ from helpers.live import Slider, label
 from helpers.plotting import style
 
 SHADED: style.Style = {"fc": (style.LIKELIHOOD, 0.1), "ec": (style.LIKELIHOOD, 0.8), "lw": 0.8}
-NAME: style.Style = {"color": style.LIKELIHOOD, "fontsize": 8.5, "bbox": style.BACKING}
+NAME: style.Style = {"color": style.LIKELIHOOD, "fontsize": 9, "bbox": style.BACKING}
 
 
 def shade_rings(
@@ -33,17 +33,17 @@ def shade_rings(
         places = panel * to_shares(ring)
         angles = np.arctan2(*np.gradient(places, axis=0).T[::-1])
         lean = np.abs([np.cos(angles), np.sin(angles)]).T
-        sizes = 3.1 * len(name) * lean + 4.5 * lean[:, ::-1]
+        sizes = 3.3 * len(name) * lean + 4.8 * lean[:, ::-1]
         free = ((places > sizes) & (places + sizes < panel * [1, 0.85])).all(axis=1)
         for middle, size in taken:
             free &= (np.abs(places - middle) > sizes + size).any(axis=1)
         if name and free.any():
             k = np.where(free, np.hypot(*(places - panel * aim).T), np.inf).argmin()
             taken.append((places[k], sizes[k]))
-            upright = (np.degrees(angles[k]) + 90) % 180 - 90
-            ax.text(
-                ring[k, 0], ring[k, 1], name, ha="center", va="center", rotation=upright, **NAME
-            )
+            # The angle is in the data's units, so that it holds when the book resizes the axes.
+            along = np.degrees(np.arctan2(*np.gradient(ring, axis=0)[k, ::-1]))
+            text = ax.text(ring[k, 0], ring[k, 1], name, ha="center", va="center", **NAME)
+            text.set(rotation=(along + 90) % 180 - 90, transform_rotates_text=True)
 
 
 def map_axes(ax: Axes, a: Slider, b: Slider, b_name: str) -> Text:

@@ -20,7 +20,7 @@ def four_residual_plots() -> LiveFigure:
     ends, ticks, shifts = np.array([2, 21]), [5, 10, 15, 20], 21 * np.arange(4)[:, None]
     places = xs + shifts
 
-    figure, (top, bottom) = canvas(rows=2, height=3.9, hspace=0.08, left=0.085)
+    figure, (top, bottom) = canvas(rows=2, height=3.9, hspace=0.08, left=0.085, top=0.88)
     label(top, y="y")
     label(bottom, "x", tr("residual"))
     top.set(ylim=(2, 14), xticks=[], yticks=[4, 8, 12])
@@ -38,7 +38,10 @@ def four_residual_plots() -> LiveFigure:
     (lines,) = top.plot([], [], **style.BEST_LINE | {"linewidth": 1.5})
     (crosses,) = top.plot([], [], "x", color=style.GUESS, markersize=12, mew=2.5)
     (dots,) = bottom.plot([], [], **dotted)
-    titles = [top.text(middle, 14.6, "", ha="center") for middle in (ends + shifts).mean(axis=1)]
+    titles = [
+        top.text(middle, 14.6, "", ha="center", fontsize=9)
+        for middle in (ends + shifts).mean(axis=1)
+    ]
 
     def update(left_out: int) -> str:
         kept, results = np.arange(1, 12) != left_out, []
@@ -50,7 +53,7 @@ def four_residual_plots() -> LiveFigure:
                 continue
             fit = fit_line(x, y)
             heights[k], residuals[k, kept] = fit.a * ends + fit.b, fit.residuals
-            titles[k].set_text(f"{name}:  RSS/n = {fixed(fit.sigma2)}")
+            titles[k].set_text(f"{name}:\nRSS/n = {fixed(fit.sigma2)}")
             shown = {"name": name, "a": fixed(fit.a), "variance": fixed(fit.sigma2)}
             results.append(tr("Set {name} has slope {a} and RSS/n {variance}.", **shown))
         lines.set_data(across, segments(*heights.T))

@@ -36,10 +36,8 @@ def uniform_limit(sample: ArrayLike = (1, 2, 3, 8)) -> LiveFigure:
     (outside,) = left.plot([], [], "x", color=style.DATA, ms=9, mew=2, clip_on=False, zorder=4)
     title = label(right, tr("upper limit θ"), tr("L ÷ its maximum"))
     right.set(xlim=(0, 2.08 * largest), ylim=(-0.05, 1.08))
-    possible = stops[stops >= largest]
-    right.plot([0, largest], [0, 0], **style.LIKELIHOOD_LINE)
-    right.plot(possible, (largest / possible) ** n, **style.LIKELIHOOD_LINE)
-    right.plot([largest, largest], [0, 1], **style.GUIDE_LINE)
+    (curve,), (zero,) = (right.plot([], [], **style.LIKELIHOOD_LINE) for _ in range(2))
+    (jump,) = right.plot([largest, largest], [0, 1], **style.GUIDE_LINE)
     (dot,) = right.plot([], [], **style.GUESS_DOT)
 
     def update(limit: float) -> str:
@@ -48,6 +46,12 @@ def uniform_limit(sample: ArrayLike = (1, 2, 3, 8)) -> LiveFigure:
         outside.set_data(x[x > limit], 0 * x[x > limit])
         beyond, shown = int(np.sum(x > limit)), number(limit)
         share = 0.0 if beyond else (largest / limit) ** n
+        # Only as far to the left as the reader has gone, or it would show the answer.
+        passed = stops[stops >= max(limit, largest)]
+        curve.set_data(passed, (largest / passed) ** n)
+        zero.set_data([limit, largest], [0, 0])
+        for line in zero, jump:
+            line.set_visible(beyond > 0)
         dot.set_data([limit], [share])
         title.set_text(tr("{share:.0%} of the maximum", share=share))
         if beyond:
@@ -65,7 +69,8 @@ def uniform_limit(sample: ArrayLike = (1, 2, 3, 8)) -> LiveFigure:
         )
 
     drag = [Drag(ax, x="limit") for ax in (left, right)]
-    return LiveFigure(figure, update, [box, inside, outside, dot, title], drag, limit=control)
+    moving = [box, inside, outside, curve, zero, jump, dot, title]
+    return LiveFigure(figure, update, moving, drag, limit=control)
 
 
 def maximum_against_moments() -> LiveFigure:
