@@ -117,7 +117,9 @@ class _Layout:
             gaps = [margins[a][2] + _EDGE + margins[b][0] for a, b in pairwise(row)]
             scale = (right - left - sum(gaps)) / sum(wide[ax].width for ax in row)
             height = max(shrink * wide[row[0]].height, _LOWEST)
-            if row[0].get_aspect() != "auto":
+            if wide[row[0]].width < _STRIP:
+                left, scale, height = (WIDTH - wide[row[0]].width) / 2, 1, _LOWEST
+            elif row[0].get_aspect() != "auto":
                 height = scale * wide[row[0]].width * row[0].get_data_ratio()
             depth += max(margins[ax][3] for ax in row) + (height := min(height, _TALLEST))
             for ax, gap in zip(row, [*gaps, 0], strict=True):

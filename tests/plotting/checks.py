@@ -9,6 +9,7 @@ from matplotlib.text import Annotation, Text
 
 from helpers import Points
 from helpers.live.scene import start_of, values_at
+from helpers.live.svg import measuring_renderer
 
 
 def ends(control):
@@ -36,7 +37,7 @@ def boxes(texts):
     found = []
     for text in texts:
         if text.get_visible() and text.get_text().strip():
-            renderer = text.figure.canvas.get_renderer()
+            renderer = measuring_renderer(text.figure)
             if isinstance(text, Annotation):
                 text.update_positions(renderer)
             found.append((text.get_text(), Text.get_window_extent(text, renderer).padded(-1)))
