@@ -18,7 +18,7 @@ MOST_FRAMES = 20_000
 
 _COMBINATIONS = {1: 600, 2: 600, 3: 1400, 4: 3200}  # of the stops of so many sliders, or more
 _FAVOUR = 2.2  # how many times the others' stops a main slider has
-_FOCUS = 16  # near its best value, a slider's stops are about even over this part of its length
+_FOCUS = 40  # near its best value, a slider's stops are about even over this part of its length
 
 
 class Grid:
@@ -120,7 +120,7 @@ def _next_stop(slider: Slider, stops: set[int]) -> int:
     distances = np.abs(places[:, None] - places[[*stops]]).min(axis=1)
     steps = np.log10(np.abs(np.gradient(slider.values)))
     rounder = np.clip([*map(_roundness, slider.values)] - steps, -1, 2)
-    return int(np.argmax(distances * 5**rounder))
+    return int(np.argmax(distances * 3.5**rounder))
 
 
 @cache

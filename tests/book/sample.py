@@ -45,8 +45,6 @@ Derivation("f(p)", p * (1 - p)).step(p - p**2, "multiply out, which makes this l
 SETUP = """
 import ipywidgets
 from helpers import Choice, Drag, LiveFigure, Points, Slider, Toggle, canvas
-from helpers.book import bake
-bake._MOST_FRAMES = 400
 
 def live(make_controls, drag=lambda ax: ()):
     figure, ax = canvas()
@@ -57,16 +55,7 @@ def live(make_controls, drag=lambda ax: ()):
         return "At " + " ".join(str(value) for value in values.values()) + " </script>"
     return LiveFigure(figure, update, [dot], drag(ax), **make_controls(ax))
 """
-MANY = """live(
-    lambda ax: dict(
-        points=Points(ax, [0.5], [0.5]),
-        p=Slider("p", 0, 1, 0.01, 0.33),
-        q=Slider("q", 0, 1, 0.01, 0.5),
-        noise=Choice("noise", ["normal", "heavy"]),
-        best=Toggle("best"),
-    ),
-    lambda ax: Drag(ax, x="p", y="q"),
-).follow(lambda **values: "A score")"""
+MANY = 'live(lambda ax: dict(p=Slider("p", 0, 1, 0.25))).follow(lambda p: "A score")'
 
 
 def sample_book(tmp_path_factory):
@@ -78,7 +67,10 @@ def _built(root):
     one = [new_markdown_cell(TEXT), DERIVATION, "fit_coin(7, 10)", 'print("<b>$1 and $2")']
     one += ['exercise("coin.score").check(...)', 'progress("coin")', FOLDED]
     two = [new_markdown_cell("# 2. Two\n\n## Moving parts"), SETUP, MANY]
-    two += ["live(lambda ax: dict(points=Points(ax, [0.5], [0.5])))", "ipywidgets.FileUpload()"]
+    two += [
+        "live(lambda ax: dict(points=Points(ax, [0.5], [0.5], 'x')))",
+        "ipywidgets.FileUpload()",
+    ]
     chapters = [
         write_notebook(root / "01_one.ipynb", *one),
         write_notebook(root / "02_two.ipynb", *two),

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from functools import cache
 
 import numpy as np
 from matplotlib.colors import same_color
@@ -10,6 +11,12 @@ from matplotlib.text import Annotation, Text
 from helpers import Points
 from helpers.live.scene import start_of, values_at
 from helpers.live.svg import measuring_renderer
+
+
+@cache
+def built(make):
+    """A figure for the tests that leave it as it is."""
+    return make()
 
 
 def ends(control):

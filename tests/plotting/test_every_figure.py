@@ -8,8 +8,12 @@ import pytest
 
 import helpers.plotting
 from helpers import LiveFigure
-from tests.plotting.checks import check_figure, words_of
+from helpers.book.grid import Grid
+from helpers.book.narrow import narrowed
+from tests.plotting.checks import built, check_figure, clashes, labels_of, words_of
 from tests.pseudo import english_in
+
+PHONE, WIDE = 358, 608  # pixels: 390 without its margins, and the least for the wide layout
 
 
 def course_figures():
@@ -21,8 +25,15 @@ def course_figures():
 
 
 @pytest.mark.parametrize("make", list(course_figures()))
-def test_figure_at_its_ends_and_corners(make):
-    check_figure(make())
+def test_figure_at_its_ends_and_corners_and_on_a_phone(make):
+    check_figure(live := built(make))
+
+    samples = Grid(live).samples()
+    with narrowed(live.scene, samples) as scene:
+        assert not list(clashes(scene, samples))
+        smallest = min(text.get_size() for text in labels_of(scene.figure) if text.get_text())
+        assert smallest * PHONE / scene.size[0] >= 10
+    assert smallest * WIDE / live.scene.size[0] >= 10
 
 
 @pytest.mark.parametrize("make", list(course_figures()))
