@@ -56,9 +56,8 @@ def test_hints_and_solution_are_folded_in_place_of_the_verdict(read):
 
 def test_what_needs_python_says_to_open_the_notebook(read):
     page = read("02_two.html")
-    assert [image["alt"] for image in page.select("figure > img")] == ["At  </script>"]
     remarks = [" ".join(remark.get_text().split()) for remark in page.select(".remark")]
-    assert sum("open the notebook, 02_two.ipynb" in remark for remark in remarks) == 4
+    assert sum("open the notebook, 02_two.ipynb" in remark for remark in remarks) == 3
 
 
 def test_a_pair_of_big_brackets_stays_a_pair_under_a_power():

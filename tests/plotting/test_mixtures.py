@@ -50,4 +50,5 @@ def test_the_ellipses_are_contours_of_scipys_density():
     drops = law.logpdf(law.mean) - law.logpdf(rings.T[~np.isnan(rings[0])])
     assert drops == pytest.approx(np.repeat([0.5, 2], 61))
     loglik = law.logpdf(points).sum()
-    assert np.interp(0.6, *drawn(live, style.LIKELIHOOD, 1)[0]) == pytest.approx(loglik)
+    (curve,) = drawn(live, style.LIKELIHOOD, 1, correlation=0.6)
+    assert curve[:, -1] == pytest.approx([0.6, loglik]) and curve[0].max() == 0.6

@@ -32,7 +32,10 @@ def test_uniform_limit_draws_the_jump_at_the_largest_value():
     def share(limit):
         return stats.uniform.pdf(sample, scale=limit).prod() * 0.7**3
 
-    _, (limits, shares) = drawn(live, style.LIKELIHOOD, 1)
+    ((limits, _),) = drawn(live, style.LIKELIHOOD, 1)
+    assert limits[0] == live.values["limit"] > 1, "the start gives the maximum away"
+    (limits, shares), zero = drawn(live, style.LIKELIHOOD, 1, limit=0.5)
+    assert zero.tolist() == [[0.5, 0.7], [0, 0]]
     assert limits[0] == 0.7
     assert shares == pytest.approx([share(limit) for limit in limits])
     for limit in 0.69, 0.7, 1.2:
