@@ -4,7 +4,6 @@ Run ``python -m benchmarks.tools`` on an idle machine.
 """
 
 import os
-import re
 import socket
 import subprocess
 import sys
@@ -102,14 +101,6 @@ def _powers(t: Any, terms: int) -> Any:
 
 
 def derivations(_: Path) -> None:
-    page = (Path(__file__).parents[1] / "docs/derivations.md").read_text(encoding="utf-8")
-    names: dict[str, Any] = {}
-    rows: list[list[Any]] = []
-    for section in re.split(r"^#+ ", page, flags=re.MULTILINE):
-        if code := "\n".join(re.findall(r"```python\n(.*?)```", section, flags=re.DOTALL)):
-            rows.append([section.splitlines()[0], best_ms(partial(exec, code, names), 2)])
-    table("The manual's derivations", ["Section", "ms"], sorted(rows, key=lambda row: -row[1]))
-
     a, b = sp.symbols("a b", real=True)
     rows = []
     for size, terms, steps in ("usual", 3, 4), ("10× terms", 30, 4), ("10× lines", 3, 40):

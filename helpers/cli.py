@@ -170,11 +170,7 @@ def _open(options: argparse.Namespace) -> None:
             path=own if own.parent == folder else own.parent,
         )
         raise CourseError(message)
-    outdated = [
-        edition(code, Path()) / name
-        for code in (languages() if folder != NOTEBOOKS else [])
-        for name in copy_chapters(edition(code, folder), edition(code))
-    ]
+    outdated = [] if folder == NOTEBOOKS else copy_chapters(folder)
     print(tr("Your notebooks are in {path}", path=folder))
     for name in outdated:
         message = tr(
@@ -215,10 +211,10 @@ def _refresh(options: argparse.Namespace) -> None:
     if not options.notebooks and not IN_CHECKOUT:
         raise CourseError(tr("Outside a checkout, name the notebooks to refresh."))
     if not options.notebooks:
-        for page, text in stale_lists().items():
-            write_whole(page, text.encode("utf-8"))
         for code in languages()[1:]:
             write_edition(code, update_catalogs(code))
+        for page, text in stale_lists().items():
+            write_whole(page, text.encode("utf-8"))
     _run(options.notebooks or [path for code in languages() for path in chapters(edition(code))])
 
 

@@ -10,7 +10,7 @@ from helpers.course.lists import stale_lists
 from helpers.datasets.bundled import dataset_names
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 
 
 def read(path):
@@ -37,7 +37,7 @@ def test_every_public_name_loads_and_is_in_the_reference():
         assert re.search(rf"`{name}\b", read("docs/reference.md")), name
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/teaching.md", "notebooks/00_start_here.ipynb"])
+@pytest.mark.parametrize("page", ["README.md", "README.zh.md", "notebooks/00_start_here.ipynb"])
 def test_the_lists_of_chapters_are_whole_and_current(page):
     assert ROOT / page not in stale_lists(), "Run `likelihood-lab refresh`."
     for chapter in sorted(ROOT.glob("notebooks/*.ipynb"))[1:]:

@@ -6,18 +6,27 @@ import os
 from pathlib import Path
 
 from helpers.course import CourseError
-from helpers.course.files import NOTEBOOKS, chapters, write_whole
-from helpers.language import tr
+from helpers.course.files import NOTEBOOKS, chapters, edition, write_whole
+from helpers.language import languages, tr
 
 RECORD = ".likelihood-lab.json"
 _FORMAT = 1
 
 
 def copy_chapters(folder: Path, source: Path = NOTEBOOKS) -> list[str]:
-    """Copy the chapters that `folder` lacks, and name those that have a newer version in `source`.
+    """Copy the chapters that `folder` lacks, in every language, and name those that are now old."""
+    return [
+        (edition(code, Path()) / name).as_posix()
+        for code in languages()
+        if edition(code, source).is_dir()
+        for name in _copy_edition(edition(code, folder), edition(code, source))
+    ]
 
-    A record in `folder` says which version each copy began as. So the student may run, edit or
-    break a copy without its being taken for an old one.
+
+def _copy_edition(folder: Path, source: Path) -> list[str]:
+    """A record in `folder` says which version each copy began as.
+
+    So the student may run, edit or break a copy without its being taken for an old one.
     """
     folder.mkdir(parents=True, exist_ok=True)
     recorded = _read_record(folder / RECORD)

@@ -1,4 +1,4 @@
-"""The tables of chapters on the start page, in the README and in the teaching guide.
+"""The tables of chapters on the start page and in each README.
 
 Each stands between ``<!-- chapters: NAME -->`` and ``<!-- end -->``, where NAME is ``core``, a
 route or ``all``, and is written from the notebooks. ``editions`` links to the other languages.
@@ -13,7 +13,7 @@ import nbformat
 
 from helpers.course.contents import CORE, ROUTES, Chapter, contents
 from helpers.course.files import NOTEBOOKS, START_PAGE, edition
-from helpers.language import language, languages, speaking, tr
+from helpers.language import ENGLISH, language, languages, speaking, tr
 
 TABLE = re.compile(r"(<!-- chapters: (\w+) -->).*?(<!-- end -->)", re.DOTALL)
 
@@ -63,8 +63,12 @@ def _hours(chapter: Chapter) -> float:
 def stale_lists() -> dict[Path, str]:
     """The files of a checkout whose tables of chapters are out of date, with their right text."""
     root, start = NOTEBOOKS.parent, NOTEBOOKS / START_PAGE
-    pages = [root / "README.md", root / "docs" / "teaching.md"]
-    right = {page: with_current_lists(page.read_text("utf-8"), page.parent) for page in pages}
+    right = {}
+    for code in languages():
+        page = root / ("README.md" if code == ENGLISH else f"README.{code}.md")
+        if page.exists():
+            with speaking(code):
+                right[page] = with_current_lists(page.read_text("utf-8"), root)
     notebook = nbformat.read(start, as_version=4)
     for cell in notebook.cells:
         cell.source = with_current_lists(cell.source, NOTEBOOKS)

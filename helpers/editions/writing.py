@@ -50,9 +50,7 @@ def translated(chapter: Chapter, code: str, catalogs: Catalogs) -> NotebookNode:
 def translated_guide(code: str, catalogs: Catalogs) -> tuple[Path, str]:
     """The place and the text of the teaching guide in another language."""
     text = in_markdown(GUIDE.read_text(encoding="utf-8"), _saying(catalogs.get(GUIDE.stem, [])))
-    text = _relinked(text, GUIDE, GUIDE.parent, code)
-    with speaking(code):
-        return GUIDE.with_suffix(f".{code}.md"), with_current_lists(text, GUIDE.parent)
+    return GUIDE.with_suffix(f".{code}.md"), _relinked(text, GUIDE, GUIDE.parent, code)
 
 
 def write_edition(code: str, catalogs: Catalogs) -> list[Path]:

@@ -1,4 +1,4 @@
-"""The manual's recipes are the course's real derivations: each passes, and no corruption does."""
+"""The recipes are the course's real derivations: each passes, and no corruption does."""
 
 import copy
 import os
@@ -16,7 +16,7 @@ from helpers.symbolic import FalseStep
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs" / "derivations.md").read_text(encoding="utf-8")
-CODE = "\n".join(re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL))
+CODE = Path(__file__).with_name("recipes.py").read_text(encoding="utf-8")
 LINE_ARGUMENT = {"step": 0, "take_log": 0, "differentiate": 1, "substitute": 1, "claim": 0}
 
 
@@ -105,6 +105,10 @@ def test_output_does_not_depend_on_the_hash_seed(manual):
     output = subprocess.check_output(command, cwd=ROOT, env=os.environ | other_seed)
     assert output.decode("ascii").strip() == manual.shown
     assert "does not follow" in manual.shown
+
+
+def test_the_manuals_example_is_the_first_recipe():
+    assert re.search(r"```python\n(.*?)```", MANUAL, re.DOTALL)[1] in CODE
 
 
 def test_the_manual_shows_the_real_message():

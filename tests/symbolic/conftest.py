@@ -1,0 +1,1 @@
+collect_ignore = ["recipes.py"]  # importing it runs them all
