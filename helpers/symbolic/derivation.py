@@ -12,7 +12,7 @@ from sympy.concrete.expr_with_limits import ExprWithLimits
 from helpers.language import sentences, tr, translatable
 from helpers.refusal import Refusal, WrongType
 
-from . import compare, prove, table
+from . import compare, landmarks, prove, table
 from .compare import FEW_POINTS, QUICK_POINTS, Search
 from .counterexample import UNCHECKABLE, Difference
 from .domain import Domain, formula, is_equation, name_of, names_in, several
@@ -194,12 +194,13 @@ class Derivation:
         domain, old = self._domain, self._expression()
         forms = [domain.unify(old), domain.spell_out(old)]
         new = Line(old, reason, name=self.lines[-1].name, relation=relation)
-        anywhere, near_zeros, at_0_or_1 = (
+        anywhere, near_zeros, at_0_or_1, at_landmarks = (
             Search(partial(test, forms[1], relation), domain, forms)
             for test in (
                 compare.wrong_sign,
                 compare.wrong_sign_near_zeros,
                 compare.wrong_sign_at_0_or_1,
+                landmarks.wrong_sign_at_landmarks,
             )
         )
         found = anywhere.upto(QUICK_POINTS)
@@ -213,6 +214,8 @@ class Derivation:
             # Only "never zero" may have exceptions, and only for an author who gives a reason.
             if reason and not compare.special_case(forms[1], f"{relation[0]}= 0", domain):
                 found = None
+        elif not found:
+            found = at_landmarks.upto(QUICK_POINTS)
         return self._confirm(found, new)
 
     def _equal(self, target: sp.Basic, new: Line, subject: str = LINE) -> Self:
@@ -224,7 +227,9 @@ class Derivation:
         found = search.upto(QUICK_POINTS)
         if found is None and prove.proves_equal(a, b, domain):
             return self._add(new, PROVED)
-        return self._confirm(found or search.upto(compare.points_needed(a, b)), new, subject)
+        found = found or search.upto(compare.points_needed(a, b))
+        at_corners = Search(partial(landmarks.unequal_at_corners, a, b), domain, [a, b])
+        return self._confirm(found or at_corners.upto(QUICK_POINTS), new, subject)
 
     def _confirm(self, found: Difference | None, new: Line, subject: str = LINE) -> Self:
         """Add a line that the numbers bear out, or else raise."""
