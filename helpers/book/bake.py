@@ -27,6 +27,7 @@ def install() -> None:
     formatter = shell.display_formatter.mimebundle_formatter
     formatter.for_type(LiveFigure, lambda live: {FIGURE: bake(live)})
     formatter.for_type(Figure, lambda figure: {FIGURE: bake(_without_controls(figure))})
+    formatter.for_type_by_name("helpers.workbench.panel", "Workbench", _panel)
 
 
 def frame_files(notebook: NotebookNode) -> dict[str, bytes]:
@@ -64,6 +65,13 @@ def bake(live: LiveFigure) -> dict[str, Any]:
         "narrow": narrow,
         "files": files,
     }
+
+
+def _panel(bench: Any) -> dict[str, Any]:
+    """Of the workbench, only the figure can work with no kernel."""
+    if bench.figure is None:
+        return bench._repr_mimebundle_()[0]
+    return {FIGURE: bake(bench.figure) | {"panel": True}}
 
 
 def _without_controls(figure: Figure) -> LiveFigure:

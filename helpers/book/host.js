@@ -82,6 +82,12 @@ function host(figure) {
   boxes.forEach((box, i) => {
     box.oninput = ({ target }) =>
       view.move([[i, Number(target.type === "checkbox" ? target.checked : target.value)]]);
+    for (const button of box.querySelectorAll("button")) {
+      button.onclick = () => {
+        const next = position[i] + Number(button.value);
+        if (next in controls[i].texts) view.move([[i, next]]);
+      };
+    }
   });
   showControls();
   figure.querySelector(".controls").hidden = false;

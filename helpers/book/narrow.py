@@ -96,8 +96,13 @@ class _Layout:
             level = np.allclose(boxes[ax].intervaly, boxes[last].intervaly)
             return level and (strip or ax.get_shared_y_axes().joined(ax, last))
 
+        def earlier(ax: Axes) -> int:
+            """Count the panels that are read before this one: above it, or on its left."""
+            box = boxes[ax]
+            return sum(b.y0 >= box.y1 or (b.x1 <= box.x0 and b.y1 > box.y0) for b in boxes.values())
+
         rows: list[Row] = []
-        for ax in sorted(boxes, key=lambda ax: sum(b.y0 >= boxes[ax].y1 for b in boxes.values())):
+        for ax in sorted(boxes, key=earlier):
             if rows and stays_beside(rows[-1][-1], ax):
                 rows[-1].append(ax)
             else:

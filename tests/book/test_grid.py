@@ -24,7 +24,7 @@ def test_what_fits_is_kept_whole():
 def test_stops_gather_near_the_best_and_hold_the_ends_the_start_and_what_is_kept():
     sliders = {name: Slider(name, 0, 10, 0.01, 0.33).around(7.77).keeping(2.22) for name in "abc"}
     a, b, c = thinned(sliders).values()
-    assert 1000 < math.prod(len(slider.values) for slider in (a, b, c)) <= 1400
+    assert 1000 < math.prod(len(slider.values) for slider in (a, b, c)) <= 1280
     assert {0, 0.33, 2.22, 7.77, 10} <= set(a.values) and a.texts[a.start] == "0.33"
     assert sum(6.5 < stop < 9 for stop in a.values) > sum(2.5 < stop < 5 for stop in a.values)
 
