@@ -22,7 +22,8 @@ from helpers.exercises.deferred import lazy
 from helpers.exercises.expressions import Expression
 from helpers.exercises.functions import Function
 from helpers.exercises.judging import judge, read_answer
-from helpers.exercises.numeric import Array, Number, ranges
+from helpers.exercises.lookup import ranges
+from helpers.exercises.numeric import Array, Number
 from helpers.exercises.practising import practice
 from helpers.exercises.questions import Question, bank_problem, require
 

@@ -77,9 +77,13 @@ class Result:
     def _repr_html_(self) -> str:
         return self.html()
 
-    def html(self, label: str = "") -> str:
-        """One line with a coloured rule, after the `label` of a part if there is one."""
-        message = re.sub("`([^`]+)`", r"<code>\1</code>", escape(self.message))
+    def html(self, label: str = "", *, brief: bool = False) -> str:
+        """One line with a coloured rule, after the `label` of a part if there is one.
+
+        If `brief`, it gives only the `finding`, for a page on which no method can be called.
+        """
+        words = self.finding if brief else self.message
+        message = re.sub("`([^`]+)`", r"<code>\1</code>", escape(words))
         # Only the rule is coloured, so the text follows the theme. The classes keep MathJax away
         # from any dollar signs in what the student wrote.
         return (

@@ -1,26 +1,25 @@
-"""Exercises answered by a number or an array, and what counts as a sensible rounding."""
+"""Exercises answered by a number or an array."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
-from functools import cached_property, partial
-from itertools import combinations, groupby, pairwise
+from functools import cached_property, partial, reduce
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
+from helpers.exercises.closeness import (
+    deciding_entry,
+    figures,
+    is_accepted,
+    is_rounding,
+    same,
+    within,
+)
 from helpers.exercises.feedback import RIGHT, Result
-from helpers.exercises.judging import judge
 from helpers.exercises.problem import Problem
 from helpers.exercises.values import Data, as_data, as_floats, conclusion, unquoted, why_unreadable
-from helpers.language import tr
-from helpers.refusal import Refusal
-
-# A half may be rounded either way, whichever side of it the float happens to lie.
-_HALF = 0.5 + 1e-9
-_LARGEST = float(np.finfo(float).max)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,9 +52,9 @@ class Array(Problem):
             return False
         # 0.250 is a right way to give 0.2503, but arrives as 0.25, which may be 0.254 rounded.
         given = [float(f"{value:.{self.digits}g}") for value in right]
-        doubtful = not all(map(_same, given, right)) and max(map(_figures, given)) > 1
+        doubtful = not all(map(same, given, right)) and max(map(figures, given)) > 1
         return not doubtful or not any(
-            len(mistake) == len(given) and all(map(_is_rounding, given, mistake))
+            len(mistake) == len(given) and all(map(is_rounding, given, mistake))
             for mistake in mistakes
         )
 
@@ -87,7 +86,7 @@ def malformed(form: Data, answer: Data) -> Result | None:
     wanted = {"wanted_shapes": [form["shape"]]}
     if "unreadable" in answer:
         return Result("not numbers", wanted | why_unreadable(answer))
-    values = _numbers(answer)
+    values = numbers_in(answer)
     if np.isnan(values).any():
         return Result("nan")
     if list(values.shape) != form["shape"]:
@@ -99,87 +98,15 @@ def compare(record: Data, answer: Data) -> Result:
     fault = malformed(record["form"], answer)
     if fault is not None and fault.key != "shape":  # a known mistake may have another shape
         return fault
-    values, right = _numbers(answer), _numbers(record["answer"])
+    values, right = numbers_in(answer), numbers_in(record["answer"])
     if (result := _recognise(record, values, right)) is not None:
         return result
     return _describe_miss(record, values, right) if fault is None else fault
 
 
-def ranges(record: Data) -> list[tuple[float, float, Result]]:
-    """List the result for every finite number, as closed ranges (low, high, result) in order.
-
-    A page that cannot run Python then only has to find the range that a number is in.
-
-    >>> from helpers import exercise
-    >>> record = exercise("coin.odds").problem.record()
-    >>> [(round(low, 4), round(high, 4)) for low, high, result in ranges(record) if result]
-    [(2.3283, 2.3383)]
-    """
-    if record["form"].get("shape") != []:
-        raise Refusal(tr("Only a problem whose answer is a single number has ranges."))
-    right, *mistakes = (_numbers(each) for each in (record["answer"], *record["mistakes"]))
-    targets = [float(t) for t in (right, -right, 100 * right, *mistakes) if not t.ndim]
-    targets = [target for target in targets if math.isfinite(target)]
-    # The result can change only at these places, each of which is judged by itself.
-    edges = {-_LARGEST, math.inf, *(a / 2 + b / 2 for a, b in combinations(targets, 2))}
-    for target in targets:
-        widths = [0, _slack(target), *(_half_unit(target, record["digits"] - d) for d in (0, 1))]
-        edges |= {target + side * width for width in widths for side in (-1, 1)}
-        edges |= {
-            float(Context(figures, rounding).create_decimal(target))
-            for figures in range(1, 18)
-            for rounding in (ROUND_FLOOR, ROUND_CEILING)
-        }
-    pieces = []
-    for left, right_edge in pairwise(sorted(edges)):
-        low, high = math.nextafter(left, math.inf), math.nextafter(right_edge, -math.inf)
-        pieces += [(left, left), (low, high)] if low <= high else [(left, left)]
-    judged = [(a, b, judge(record, {"value": a / 2 + b / 2})) for a, b in pieces]
-    runs = [list(run) for _, run in groupby(judged, key=lambda piece: piece[2])]
-    return [(run[0][0], run[-1][1], run[0][2]) for run in runs]
-
-
-def _numbers(answer: Data) -> np.ndarray:
+def numbers_in(answer: Data) -> np.ndarray:
+    """The array in what `read` gave."""
     return np.array(answer["value"], dtype=float)
-
-
-def _slack(target: float) -> float:
-    """How far floating-point error may take a value from its target."""
-    return abs(target) * 1e-12 or 1e-9
-
-
-def _half_unit(value: float, digits: int) -> float:
-    """Half a unit of a value's last significant figure."""
-    return _HALF * 10.0 ** (Decimal(value).adjusted() - digits + 1)
-
-
-def _same(value: float, target: float) -> bool:
-    return value == target or abs(value - target) <= _slack(target) < math.inf
-
-
-def _within(value: float, target: float, digits: int) -> bool:
-    if target == 0 or not math.isfinite(target):
-        return _same(value, target)
-    return abs(value - target) <= _half_unit(target, digits)
-
-
-def _figures(value: float) -> int:
-    """How many significant figures it takes to write the value."""
-    return len(Decimal(repr(value)).normalize().as_tuple().digits)
-
-
-def _is_rounding(value: float, target: float) -> bool:
-    """Whether the target, rounded to as many figures as `value` shows, gives `value`."""
-    finer = 0 < abs(value) < float(f"1e{Decimal(target).adjusted()}")  # 0.9 is not 1.2 rounded
-    return not finer and _within(value, target, _figures(value))
-
-
-def _agrees(record: Data, value: float, target: float) -> bool:
-    if record["exact"]:
-        return _same(value, target)
-    # 0.091 for 1/11 has two figures, but is as accurate as three ever promise to be.
-    accurate = math.isclose(value, target, rel_tol=5 * 10.0 ** -record["digits"])
-    return _within(value, target, record["digits"]) or (accurate and _is_rounding(value, target))
 
 
 def _everywhere(test: Callable[[float, float], bool], values: Any, targets: Any) -> bool:
@@ -188,53 +115,56 @@ def _everywhere(test: Callable[[float, float], bool], values: Any, targets: Any)
     )
 
 
-def _distance(values: np.ndarray, targets: np.ndarray) -> float:
-    differ = values != targets  # Equal infinities are no distance apart.
-    return float(np.abs(values[differ] - targets[differ]).sum())
+def _is_nearer(values: np.ndarray, one: np.ndarray, other: np.ndarray) -> bool:
+    place = deciding_entry(one, other)
+    value, at_one, at_other = (float(each.item(place)) for each in (values, one, other))
+    return abs(value - at_one) < abs(value - at_other)
 
 
 def _recognise(record: Data, values: np.ndarray, right: np.ndarray) -> Result | None:
     """Match the right answer or a known mistake, without ever guessing between the two."""
-    if _everywhere(_same, values, right):
+    if _everywhere(same, values, right):
         return RIGHT
-    known = list(enumerate(map(_numbers, record["mistakes"])))
-    rounded = not record["exact"] and _everywhere(_is_rounding, values, right)
-    agrees = _everywhere(partial(_agrees, record), values, right)
+    known = list(enumerate(map(numbers_in, record["mistakes"])))
+    rounded = not record["exact"] and _everywhere(is_rounding, values, right)
+    agrees = _everywhere(partial(is_accepted, record), values, right)
     for place, mistake in known:
-        if _everywhere(_same, values, mistake):
+        if _everywhere(same, values, mistake):
             return Result("mistake or rounding" if rounded else "mistake", mistake=place)
     if rounded and not agrees:
         return Result("too few digits", {"digits": record["digits"]})
     # A single figure, such as 2, is a rounding of too many things to diagnose.
-    telling = any(_figures(v) > 1 for v in values.ravel().tolist())
+    telling = any(figures(v) > 1 for v in values.ravel().tolist())
     suspects = [
-        (_distance(values, mistake), _everywhere(_is_rounding, values, mistake), place)
+        (_everywhere(is_rounding, values, mistake), place, mistake)
         for place, mistake in known
         if not (record["exact"] and (mistake == mistake.round()).all())  # nobody rounds a count
         and (
-            _everywhere(partial(_within, digits=record["digits"]), values, mistake)
-            or (telling and _everywhere(_is_rounding, values, mistake))
+            _everywhere(partial(within, digits=record["digits"]), values, mistake)
+            or (telling and _everywhere(is_rounding, values, mistake))
         )
     ]
     if not suspects:
         return RIGHT if agrees else None
-    distance, rounded_mistake, place = min(suspects)
+    rounded_mistake, place, mistake = reduce(
+        lambda best, each: each if _is_nearer(values, each[2], best[2]) else best, sorted(suspects)
+    )
     if rounded and rounded_mistake:
         return Result("too close to tell")
-    if agrees and (rounded or (not rounded_mistake and _distance(values, right) < distance)):
+    if agrees and (rounded or (not rounded_mistake and _is_nearer(values, right, mistake))):
         return RIGHT
     return Result("mistake", mistake=place)
 
 
 def _describe_miss(record: Data, values: np.ndarray, right: np.ndarray) -> Result:
-    agrees = partial(_agrees, record)
+    agrees = partial(is_accepted, record)
     if _everywhere(agrees, values, -right):
         return Result("signs")
     if _everywhere(agrees, values, 100 * right):
         return Result("percentage")
     if _everywhere(agrees, np.sort(values, axis=None), np.sort(right, axis=None)):
         return Result("order")
-    near = partial(_within, digits=record["digits"] - 1)
+    near = partial(within, digits=record["digits"] - 1)
     if not record["exact"] and _everywhere(near, values, right):
         return Result("near")
     if right.ndim == 0:
