@@ -28,6 +28,7 @@ dependencies:
   - openpyxl>=3.1.5
   - pandas>=2.2.3
   - pillow>=10.4
+  - pygments>=2.18
   - scikit-learn>=1.5
   - scipy>=1.14
   - statsmodels>=0.14.4

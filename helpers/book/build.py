@@ -4,38 +4,50 @@ import asyncio
 import os
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader
 from tqdm import tqdm
 
 from helpers.book.bake import frame_files
-from helpers.book.folder import check_free, write_book
-from helpers.book.markdown import to_html
-from helpers.book.page import TEMPLATES, Page, page_name, render, words
+from helpers.book.editions import CONTENTS, check_edition, to_top, write_edition
+from helpers.book.page import Page, download_name, page_name, render
+from helpers.book.search import passages_script
+from helpers.book.templating import templates
 from helpers.course.contents import Chapter, read_chapter
 from helpers.course.execute import read_notebook, run_cells
-from helpers.language import tr
+from helpers.course.files import edition
+from helpers.language import language, tr
 from helpers.live.panel import view_script
 
-CONTENTS = "index.html"
+SEARCH = "search.html"
+PASSAGES = "passages.js"
 KERNELS = min(os.cpu_count() or 1, 4)  # at once; each takes about 300 MB
 
 _HERE = Path(__file__).parent
 
 
-def build(folder: Path, notebooks: list[Path]) -> None:
-    """Run `notebooks` and write them into `folder` as pages. If any fails, nothing is written."""
+def build(folder: Path, notebooks: list[Path]) -> Path:
+    """Run `notebooks`, write them into `folder` as pages, and return the path of the first page.
+
+    The book is the edition of the language being spoken. If a notebook fails, nothing is written.
+    """
     files = {path.name: path.read_bytes() for path in (_HERE / "static").iterdir()}
     # A classic script, because a browser loads no module from file://.
     files["figures.js"] = view_script(_HERE / "host.js").encode("utf-8")
-    check_free(folder, [CONTENTS, *(page_name(path.name) for path in notebooks), *files])
+    files |= {download_name(path.name): path.read_bytes() for path in notebooks}
+    names = [CONTENTS, SEARCH, PASSAGES, *(page_name(path.name) for path in notebooks), *files]
+    check_edition(folder, names)
 
     pages = asyncio.run(_pages([read_chapter(path) for path in notebooks], files))
-    templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
-    templates.filters["to_html"] = to_html
-    for page in [*pages, None]:
-        html = templates.get_template("page.html.j2").render(page=page, pages=pages, words=words())
-        files[page.name if page else CONTENTS] = html.encode("utf-8")
-    write_book(folder, files)
+    layouts = templates()
+    layouts.globals |= {"pages": pages, "code": language(), "top": to_top()}
+    texts = {
+        CONTENTS: layouts.get_template("contents.html.j2").render(name=CONTENTS),
+        SEARCH: layouts.get_template("search.html.j2").render(name=SEARCH),
+        PASSAGES: passages_script({page.title: page.passages for page in pages}),
+    }
+    for page in pages:
+        texts[page.name] = layouts.get_template("page.html.j2").render(name=page.name, page=page)
+    write_edition(folder, files | {name: text.encode("utf-8") for name, text in texts.items()})
+    return edition(language(), folder) / CONTENTS
 
 
 async def _pages(chapters: list[Chapter], files: dict[str, bytes]) -> list[Page]:

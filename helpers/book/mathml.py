@@ -6,6 +6,7 @@ from html import escape
 
 from math_core import LatexError, LatexToMathML
 
+from helpers.book.breaks import breakable
 from helpers.course import CourseError
 from helpers.language import tr
 
@@ -58,4 +59,4 @@ def _mathml(formula: re.Match[str]) -> str:
     except LatexError as error:
         message = tr("The formula {tex} cannot be typeset: {cause}", tex=formula[0], cause=error)
         raise CourseError(message) from error
-    return f'<span class="formula scroll">{math}</span>' if display else math
+    return breakable(math)

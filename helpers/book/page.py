@@ -1,36 +1,40 @@
 """Turn an executed chapter into the text of a page, with nbconvert."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from bs4 import BeautifulSoup, Tag
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 
 from helpers.book import FIGURE
+from helpers.book.cells import MADE, NOTEBOOK_ONLY, for_book
+from helpers.book.folder import DOWNLOADS
+from helpers.book.listings import code_html, printed_html
 from helpers.book.markdown import to_html
+from helpers.book.search import Passage, passages
+from helpers.book.templating import TEMPLATES, templates
+from helpers.book.words import words
 from helpers.course.contents import Chapter
 from helpers.course.files import START_PAGE
-from helpers.exercises import exercise
-from helpers.exercises.problem import Problem
 from helpers.language import tr
-
-TEMPLATES = Path(__file__).with_name("templates")
-
-_CHECK = re.compile(r"""\bexercise\(\s*["']([\w.]+)["']\s*\)\s*\.check\(""")
 
 
 @dataclass(frozen=True)
 class Page:
-    """A chapter's file name, title, sections as (anchor, heading), and HTML."""
+    """A chapter's file name, title, sections as (anchor, heading), and HTML.
+
+    `checked` names its exercises that have boxes.
+    """
 
     name: str
     title: str
     sections: list[tuple[str, str]]
     body: str
+    checked: list[str]
+    passages: list[Passage]
 
 
 def page_name(notebook: str) -> str:
@@ -38,49 +42,34 @@ def page_name(notebook: str) -> str:
     return f"{Path(notebook).stem}.html"
 
 
-def words() -> dict[str, str]:
-    """Return all that the templates say. They fill in the placeholders."""
-    return {
-        "language": tr("en"),  # the code of this language, as in <html lang="en">
-        "contents": tr("Contents"),
-        "about": tr(
-            "A course on likelihood, maximum likelihood and least squares, "
-            "with figures that you can move."
-        ),
-        "skip": tr("Skip to the text"),
-        "chapters": tr("Chapters"),
-        "turn": tr("Previous and next"),
-        "previous": tr("Previous"),
-        "next": tr("Next"),
-        "code": tr("Code"),
-        "hint": tr("Hint {number}"),
-        "solution": tr("Solution"),
-        "static": tr(
-            "In this book the sliders move, but the code does not run. To run it and have your "
-            "answers checked, open the notebooks with the `likelihood-lab` command."
-        ),
-        "progress": tr("In the notebook, this lists the exercises that you have done."),
-        "panel": tr("This panel needs Python. To use it, open the notebook, `{notebook}`."),
-        "points": tr("To drag the other points, open the notebook, `{notebook}`."),
-        "follows": tr("To have your moves scored, open the notebook, `{notebook}`."),
-        "no_script": tr("This figure needs JavaScript."),
-    }
+def download_name(notebook: str) -> str:
+    """Return where the book keeps its copy of the notebook called `notebook`."""
+    return f"{DOWNLOADS}/{notebook}"
 
 
 def render(notebook: NotebookNode, chapter: Chapter, chapters: Collection[str]) -> Page:
     """Return the page for `chapter`'s executed notebook, in a book of the files `chapters`."""
     name = chapter.path.name
+    download = quote(download_name(name))
+    macros = templates().get_template("answers.html.j2").make_module({"download": download})
+    notebook, parts = for_book(notebook, chapter.path.parent, macros)
     exporter = HTMLExporter(
         template_name="basic",
         template_file="chapter.html.j2",
         extra_template_paths=[str(TEMPLATES)],
-        filters={"to_html": to_html, "unanswered": _unanswered},
+        filters={"to_html": to_html, "code_html": code_html, "printed_html": printed_html},
     )
-    resources = {"figure_type": FIGURE, "notebook": name, "words": words()}
+    resources = {"figure_type": FIGURE, "made_type": MADE, "notebook": name, "words": words()}
     html, _ = exporter.from_notebook_node(notebook, resources)
-    soup = BeautifulSoup(html, "html.parser")
+    soup = BeautifulSoup(str(macros.notice()) + html, "html.parser")
+    for span in soup.select(f".{NOTEBOOK_ONLY}"):
+        alone = span.parent and span.parent.get_text() == span.get_text()
+        (span.parent if span.parent and alone else span).decompose()
     for link in soup.select("a[href]"):
-        _relink(link, chapters)
+        if link["href"] == download:
+            link["download"] = name
+        else:
+            _relink(link, chapters)
     for table in soup.select("table"):
         _tidy(table).wrap(soup.new_tag("div", attrs={"class": "table scroll"}))
     for heading in soup.select("h1, h2, h3, h4"):
@@ -90,14 +79,9 @@ def render(notebook: NotebookNode, chapter: Chapter, chapters: Collection[str]) 
     title = soup.h1.get_text() if soup.h1 else chapter.title
     title = tr("Start here") if name == START_PAGE else title
     sections = [(str(heading["id"]), heading.decode_contents()) for heading in soup.select("h2")]
-    return Page(page_name(name), title, sections, str(soup))
-
-
-def _unanswered(output: NotebookNode, cell: NotebookNode) -> Problem | None:
-    """Return the problem that `output` is waiting for an answer to, if there is one."""
-    names = _CHECK.findall(cell.source)
-    waiting = output.output_type == "execute_result" and "..." in cell.source
-    return exercise(names[-1]).problem if names and waiting else None
+    checked = [part.key for part in parts if part.verdicts]
+    found = list(passages(quote(page_name(name)), soup))
+    return Page(page_name(name), title, sections, str(soup), checked, found)
 
 
 def _relink(link: Tag, chapters: Collection[str]) -> None:
@@ -116,6 +100,8 @@ def _tidy(table: Tag) -> Tag:
         table.thead.decompose()
         if table.find_parent(class_="output"):
             table["class"] = "derivation"
+            for formula in table.select("td > span > span > span:first-child"):
+                formula["class"] = "scroll"
     for header in table.select("th"):
         if not header.get_text().strip():
             header.name = "td"

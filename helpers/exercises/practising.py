@@ -47,8 +47,8 @@ class Practice:
     def __init__(self, asked: str, name: str, problem: BankProblem, seed: int, fresh: bool) -> None:
         self.name, self.seed = name, seed
         self._asked, self._title, self._unread = asked, problem.title, fresh
-        self._question = problem.draw(seed)
-        self.parts = self._question.lettered
+        self.draw = problem.draw(seed)
+        self.parts = self.draw.lettered
         self._solved: set[str] = set()
         self._hints_shown = dict.fromkeys(self.parts, 0)
 
@@ -56,12 +56,12 @@ class Practice:
     def question(self) -> str:
         """The question as Markdown."""
         self._unread, _last_read[self._asked] = False, self
-        filled = self._question.filled
+        filled = self.draw.filled
         heading = tr("**{title}** (seed {seed})", title=tr(self._title), seed=self.seed)
         parts = [f"**({letter})** {filled(part.question)}" for letter, part in self.parts.items()]
         blanks = ", ".join(f"{letter}=..." for letter in self.parts)
         how = tr("Answer with `.check({blanks})`, one part or several at a time.", blanks=blanks)
-        return "\n\n".join([heading, filled(self._question.text), *parts, how])
+        return "\n\n".join([heading, filled(self.draw.text), *parts, how])
 
     def _meant(self) -> "Practice":
         """`practice("coin").check(…)` means the problem that the student read, not a new one."""
@@ -86,14 +86,14 @@ class Practice:
         meant = self._meant()
         letter = min(meant.parts.keys() - meant._solved, default=max(meant.parts))
         meant._hints_shown[letter] += 1
-        hints = [meant._question.filled(hint) for hint in meant.parts[letter].hints]
+        hints = [meant.draw.filled(hint) for hint in meant.parts[letter].hints]
         return Note(f"**({letter})** {shown_hints(hints, meant._hints_shown[letter])}")
 
     def solution(self, *_in_order: Any, **_by_letter: Any) -> Note:
         """Show the worked solution of every part."""
         meant = self._meant()
         heading = tr("Solution: {title}", title=tr(meant._title))
-        filled = meant._question.filled
+        filled = meant.draw.filled
         parts = [f"**({letter})** {filled(part.solution)}" for letter, part in meant.parts.items()]
         return Note("\n\n".join([f"**{heading}**", *parts]))
 

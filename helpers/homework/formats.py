@@ -11,11 +11,6 @@ RECORDED = "application/vnd.likelihood-lab.answers+json"
 #: A paper's code can be found even in a file that is damaged.
 CODE = re.compile(rb"paper-[0-9a-f]{24}")
 
-_DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
-#: What the page takes as a number. Its script and the marker use this one pattern.
-NUMBER = rf"^([-+]?{_DECIMAL}) *(?:(%)|/ *(?=[0.]*[1-9])({_DECIMAL}))?$"
-LONGEST_NUMBER = 40
-
 
 def digest(source: str) -> str:
     """A cell's fingerprint, which comments and empty lines do not change.

@@ -14,7 +14,8 @@ from helpers import book
 from helpers.book.mathml import with_mathml
 from helpers.language import language, ntr
 
-_FONT = Path(book.__file__).with_name("static") / "STIXTwoMath-subset.woff2"
+_BOOK = Path(book.__file__).parent
+_FONT = _BOOK / "static" / "STIXTwoMath-subset.woff2"
 
 
 @lru_cache(maxsize=2000)  # with their formulas set aside, most students' texts are the same
@@ -40,7 +41,9 @@ def worth(points: float) -> str:
 
 @cache
 def _templates() -> Environment:
-    loader = FileSystemLoader(Path(__file__).with_name("templates"))
+    loader = FileSystemLoader(
+        [Path(__file__).with_name("templates"), _BOOK / "templates", _BOOK / "static"]
+    )
     templates = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, auto_reload=False
     )

@@ -5,8 +5,9 @@ import re
 
 import numpy as np
 
+from helpers.book.boxes import BOXES, number_advice
 from helpers.exercises.values import Data
-from helpers.homework.formats import LONGEST_NUMBER, NUMBER, STAMP
+from helpers.homework.formats import STAMP
 from helpers.homework.key import Key, Student
 from helpers.homework.pages import render, worth
 from helpers.language import opening, sentences, tr
@@ -119,7 +120,7 @@ def page(key: Key, student: Student) -> str:
         "file": {STAMP: key.stamp(student)},
         "code": student.code,
         "name": f"{student.file}-answers.json",
-        "number": NUMBER,
+        "pattern": BOXES["pattern"],
         "blank": tr("Not answered."),
         "recorded": tr("Recorded: {answer}"),
         "unreadable": sentences(tr("This cannot be marked."), number_advice()),
@@ -127,9 +128,5 @@ def page(key: Key, student: Student) -> str:
         "changed": tr("You have changed an answer. Save again, and hand in only the new file."),
     }
     problems = [(tr(problem.title), *rest) for problem, *rest in key.paper(student)]
-    values = {"words": words, "script": script, "longest": LONGEST_NUMBER, "on_page": ON_PAGE}
+    values = {"words": words, "script": script, "longest": BOXES["longest"], "on_page": ON_PAGE}
     return render("paper", key=key, student=student, problems=problems, **values)
-
-
-def number_advice() -> str:
-    return tr("Write a number in each box, such as -0.25, 1/3 or 2.5e-7.")

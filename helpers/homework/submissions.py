@@ -2,23 +2,20 @@
 
 import json
 import re
-import unicodedata
 from dataclasses import dataclass, field
-from decimal import Decimal
 from typing import Any
 
+from helpers.book.boxes import read_number
 from helpers.exercises.judging import read_answer
 from helpers.exercises.values import Data, Unreadable
 from helpers.homework.formats import (
-    LONGEST_NUMBER,
-    NUMBER,
     RECORDED,
     STAMP,
     VERSION,
     digest,
 )
 from helpers.homework.key import Key, Student
-from helpers.homework.papers import ON_PAGE, blank_cell, number_advice
+from helpers.homework.papers import ON_PAGE, blank_cell
 
 _NAMED_PART = re.compile(r"""^[^#\n]*?\.answer\(\s*["'](\w+)["']""", re.MULTILINE)
 
@@ -117,7 +114,7 @@ def _read_page(typed: Data, student: Student, records: dict[str, Data]) -> Submi
                 found.answers[label] = read_answer(form, texts[0][:200])
                 continue
             try:
-                numbers = list(map(_number, texts))
+                numbers = list(map(read_number, texts))
                 found.answers[label] = read_answer(form, _folded(numbers, form["shape"]))
             except Unreadable as fault:
                 found.answers[label] = fault.data
@@ -128,16 +125,3 @@ def _folded(numbers: list[float], shape: list[int]) -> Any:
     """Boxes in reading order, as the rows of a matrix if that is what is wanted."""
     width = shape[-1] if len(shape) == 2 else 0
     return [numbers[i : i + width] for i in range(0, len(numbers), width)] if width else numbers
-
-
-def _number(text: str) -> float:
-    """
-    >>> _number("−１/４"), _number("9.1 %")
-    (-0.25, 0.091)
-    """
-    text = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
-    found = re.match(NUMBER, text) if len(text) <= LONGEST_NUMBER else None
-    if not found:
-        raise Unreadable("bad text", number_advice())
-    top, percent, bottom = found.groups()
-    return float(Decimal(top) / Decimal(100 if percent else bottom or 1))

@@ -2,15 +2,12 @@
 const paper = JSON.parse(document.getElementById("paper").textContent);
 const parts = [...document.querySelectorAll("[data-part]")];
 const saved = document.getElementById("saved");
-const isNumber = (text) =>
-  new RegExp(paper.number).test(text.normalize("NFKC").replaceAll("−", "-").trim());
-const typed = (part) =>
-  [...part.querySelectorAll("[type=text], :checked")].map((input) => input.value);
-const answers = () => Object.fromEntries(parts.map((part) => [part.dataset.part, typed(part)]));
+const isNumber = (text) => readNumber(text, paper.pattern) !== null;
+const answers = () => Object.fromEntries(parts.map((part) => [part.dataset.part, typedIn(part)]));
 
 function show() {
   for (const part of parts) {
-    const texts = typed(part);
+    const texts = typedIn(part);
     const blank = !texts.join("").trim();
     const readable = part.querySelector("[type=radio]") || texts.every(isNumber);
     const recorded = paper.recorded.replace("{answer}", () => texts.join(", "));
@@ -23,22 +20,10 @@ function show() {
   }
 }
 
-// A tablet may reload the page at any time. Some browsers give a local file no storage.
-function withStorage(use) {
-  try {
-    use(localStorage);
-  } catch {}
-}
-
+// A tablet may reload the page at any time.
 withStorage((storage) => {
   const before = JSON.parse(storage.getItem(paper.code));
-  for (const part of parts) {
-    const texts = before[part.dataset.part];
-    part.querySelectorAll("input").forEach((input, place) => {
-      if (input.type === "radio") input.checked = input.value === texts[0];
-      else input.value = texts[place];
-    });
-  }
+  for (const part of parts) fillIn(part, before[part.dataset.part]);
 });
 show();
 
