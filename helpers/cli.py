@@ -247,9 +247,9 @@ def _run(notebooks: Sequence[Path]) -> None:
 
 
 def _book(options: argparse.Namespace) -> None:
-    from helpers.book.build import CONTENTS, build
+    from helpers.book.build import build
     from helpers.course.contents import contents
 
     folder = options.folder.expanduser().resolve()
-    build(folder, [chapter.path for chapter in contents().values()])
-    print(tr("The book begins at {address}", address=(folder / CONTENTS).as_uri()))
+    first = build(folder, [chapter.path for chapter in contents().values()])
+    print(tr("The book begins at {address}", address=first.as_uri()))

@@ -38,7 +38,7 @@ def build(folder: Path, notebooks: list[Path]) -> Path:
 
     pages = asyncio.run(_pages([read_chapter(path) for path in notebooks], files))
     layouts = templates()
-    layouts.globals |= {"pages": pages, "code": language(), "top": to_top()}
+    layouts.globals |= {"pages": pages, "top": to_top()}
     texts = {
         CONTENTS: layouts.get_template("contents.html.j2").render(name=CONTENTS),
         SEARCH: layouts.get_template("search.html.j2").render(name=SEARCH),

@@ -25,6 +25,8 @@ _FORMULA = re.compile(
 )
 # The converter would print the space after a row, as in \\[4pt]. The style sheet spaces rows.
 _ROW_SPACE = re.compile(r"(?<=\\\\)\[\s*-?[\d.]+\s*[a-z]{2}\s*\]")
+_PUNCTUATION = "([.,;:?)。，、；：？）]*)"
+_ENDING = re.compile(r"(.*)(<math.*</math>)((?:</span>)*)")
 _MARK = "\ue000{}\ue001"
 
 
@@ -46,9 +48,16 @@ def with_mathml(source: str, render: Callable[[str], str]) -> str:
     def put_back(mark: re.Match[str]) -> str:
         formula = formulas[int(mark[1])]
         in_attribute = html.rfind("<", 0, mark.start()) > html.rfind(">", 0, mark.start())
-        return escape(formula[0]) if in_attribute else _mathml(formula)
+        if in_attribute:
+            return escape(formula[0]) + mark[2]
+        math = _mathml(formula)
+        ending = mark[2] and formula["inline"] and _ENDING.fullmatch(math)
+        if not ending:
+            return math + mark[2]
+        # A browser would break the line between a formula and its full stop.
+        return f'{ending[1]}<span class="unbroken">{ending[2]}{mark[2]}</span>{ending[3]}'
 
-    return re.sub(_MARK.format(r"(\d+)"), put_back, html)
+    return re.sub(_MARK.format(r"(\d+)") + _PUNCTUATION, put_back, html)
 
 
 def _mathml(formula: re.Match[str]) -> str:

@@ -2,13 +2,13 @@
 
 from helpers.book.boxes import BOXES, number_advice
 from helpers.exercises.feedback import Verdict
-from helpers.language import tr
+from helpers.language import language, tr
 
 
 def words() -> dict[str, str]:
     """Return the words of the templates."""
     return {
-        "language": tr("en"),  # the code of this language, as in <html lang="en">
+        "language": language(),
         "contents": tr("Contents"),
         "about": tr(
             "A course on likelihood, maximum likelihood and least squares, "

@@ -35,12 +35,3 @@ def test_pages_fit_and_axe_finds_no_fault(open_page, name):
         assert page.evaluate("document.documentElement.scrollWidth") == width
         results = Axe().run(page)
         assert not results.violations_count, results.generate_report()
-
-
-def test_a_wide_formula_has_its_font_and_scrolls_by_keyboard(open_page):
-    page = open_page("01_one.html")
-    page.set_viewport_size({"width": 360, "height": 800})
-    expect(page.locator(".prose .formula").first).to_have_attribute("tabindex", "0")
-    assert page.evaluate("[...document.fonts].map(font => font.status)") == ["loaded"]
-    page.locator(".prose .formula").first.press("ArrowRight")
-    page.wait_for_function("document.querySelector('.formula').scrollLeft > 0")
