@@ -21,13 +21,16 @@ async function until(test, what, patience = PATIENCE) {
 const panel = window.jupyterapp.shell.currentWidget;
 const kernel = panel.sessionContext.session.kernel;
 const unanswered = new Set();
-let onBatch; // called when a live figure asks for frames ahead of the hand
+const fresh = new Set(); // the widgets made by the cell that is being measured
+let onBatch; // called when one of those asks for frames ahead of the hand
 
 kernel.anyMessage.connect((_, { msg, direction }) => {
   if (direction === "send" && msg.header.msg_type === "comm_msg") {
     unanswered.add(msg.header.msg_id);
-    if (msg.content.data.content?.budget) onBatch?.();
+    // An earlier figure may ask too. A cell sent then would wait for the measured cell to run.
+    if (msg.content.data.content?.budget && fresh.has(msg.content.comm_id)) onBatch?.();
   }
+  if (msg.header.msg_type === "comm_open") fresh.add(msg.content.comm_id);
   if (msg.content.execution_state === "idle") unanswered.delete(msg.parent_header.msg_id);
 });
 
@@ -238,6 +241,7 @@ async function meet(index, way) {
   cell.model.outputs.clear();
   panel.content.activeCellIndex = index;
   await panel.content.scrollToItem(index, "start");
+  fresh.clear();
   const handArrives = Promise.withResolvers();
   const wait = cellBehindBatch(handArrives.promise);
   let appearedAt, output;
