@@ -1,6 +1,6 @@
 // Hosts the view in a notebook: the controls are ipywidgets, and frames come from the kernel.
 
-const REPORT_GAP = 60; // ms between a drag's reports to the sliders and the kernel
+const REPORT_GAP = 80; // ms between a drag's reports to the sliders and the kernel
 
 // A stopped kernel makes sending throw. Cached frames must go on, and the view reports the rest.
 function ifConnected(send) {

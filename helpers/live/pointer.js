@@ -74,7 +74,7 @@ function take(event) {
   event.stopPropagation();
 }
 
-// `hand` is the view's: position(), move(position, grip), step(…) and aim(grip, place, dragging).
+// `hand` is the view's: position(), move(position, grip) and aim(grip, place, dragging).
 
 // An area in which the pointer, and then the arrow keys, move sliders.
 function addZone(stage, size, { box: [left, top, right, bottom], tracks }, grip, hand) {
@@ -107,7 +107,8 @@ function addZone(stage, size, { box: [left, top, right, bottom], tracks }, grip,
     const along = tracks.find((track) => arrow[track.axis]);
     const { control, axis, places } = along ?? tracks[0];
     const way = along ? arrow[axis] * Math.sign(places.at(-1) - places[0]) : arrow[0] - arrow[1];
-    if (way) hand.step(control, way, places.length);
+    const from = hand.position();
+    hand.move(from.with(control, within(from[control] + way, 0, places.length - 1)));
   };
 }
 

@@ -6,7 +6,7 @@ const MOST_AHEAD = 1000; // frames kept ready around the current position
 const MOST_URGENT = 6; // requests for the current position that may be on their way at once
 const MOST_QUEUED = 90; // ms of batches on their way at once, which a cell may have to wait for
 const MOST_PRIMED = 160; // frames, for all the data points that a hand has not come near
-const BY_KEYS = 5; // stops each way, for the arrow keys, while the pointer is on something else
+const HEAD_START = 12; // stops each way along the controls, while the hand is busy in the picture
 const BATCH = 30; // ms of kernel time
 const BATCH_GAP = 50; // ms between batches, which leaves the kernel room for a cell
 const NEAR = 30; // ms for a round trip, below which the exact frame comes soon enough
@@ -118,7 +118,7 @@ class Supply {
   // The pointer is about to put `grip` at `place`, or if `dragging` is doing so.
   aim(grip, place, dragging) {
     const now = performance.now();
-    const goesOn = dragging && grip === this.aimed?.grip && this.aimed.dragging;
+    const goesOn = dragging && this.aimed?.dragging && grip === this.aimed.grip;
     const recent = goesOn ? this.trail.filter(([then]) => now - then < 3 * MEMORY) : [];
     this.trail = [...recent, [now, place]];
     const changed = grip !== this.aimed?.grip || (grip && dragging !== this.aimed.dragging);
@@ -207,9 +207,10 @@ class Supply {
     const { controls, maps, points } = this.grips;
     const resting = reached(this.movedAt + (this.held?.box ? REST_IN_PICTURE : REST));
     const here = (each) => each.place(this.position);
+    const furthest = grip || this.held?.box ? HEAD_START : undefined;
     const sources = controls
       .filter((each) => each && (resting || each === this.held))
-      .map((each) => along(each, here(each), grip && BY_KEYS));
+      .map((each) => along(each, here(each), furthest));
     if (resting && affords(0.5)) {
       // A finger does not hover, so each point gets a few frames, if there are few points.
       const rings = [[6, 16, 32], [8, 24], [6], []].find(

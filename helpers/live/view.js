@@ -13,7 +13,6 @@ function unpack(bytes) {
 //   position()                each control's index
 //   move(position, controls)  goes to a position that differs in those controls
 //   send(request)             asks for frames
-//   snap(position)            optional: the nearest position that has a frame
 // It calls `refresh` when a control moves and `receive` when frames arrive.
 function mount(element, scene, host) {
   element.classList.add("live-figure");
@@ -118,10 +117,8 @@ function mount(element, scene, host) {
     supply.ask();
   }
 
-  const snap = host.snap ?? ((position) => position);
-
-  function moveTo(wanted, grip) {
-    const [before, position] = [host.position(), snap(wanted)];
+  function moveTo(position, grip) {
+    const before = host.position();
     // The frame is asked for before the controls report the move, so as not to queue behind that.
     go(position, grip);
     moving = true;
@@ -133,15 +130,7 @@ function mount(element, scene, host) {
   const move = (changes) =>
     moveTo(changes.reduce((to, [control, index]) => to.with(control, index), host.position()));
 
-  // Moves a control to the next of its `stops`, up or down, that has a frame.
-  function step(control, way, stops) {
-    const from = host.position();
-    for (let i = from[control] + way; 0 <= i && i < stops; i += way) {
-      if (snap(from.with(control, i))[control] !== from[control]) return move([[control, i]]);
-    }
-  }
-
-  const hand = { position: () => supply.position, move: moveTo, step, aim: supply.aim.bind(supply) };
+  const hand = { position: () => supply.position, move: moveTo, aim: supply.aim.bind(supply) };
   scene.zones.forEach((zone, i) => addZone(stage, scene.size, zone, grips.zones[i], hand));
   const placeHandles = scene.points.map(({ titles }, i) =>
     addPoints(stage, scene.size, titles, grips.points[i], hand),
@@ -161,7 +150,6 @@ function mount(element, scene, host) {
     receive,
     refresh,
     move,
-    step,
     setNote: (text) => (note.textContent = text),
     dispose() {
       watcher.disconnect();

@@ -148,6 +148,20 @@ def test_a_distant_drag_keeps_up_with_the_hand_ends_exact_and_then_costs_nothing
     assert page.evaluate("pass(3000), drawn") == page.evaluate("pass(9000), drawn")
 
 
+@pytest.mark.parametrize("travel", [5, 150])
+def test_a_zone_with_one_slider_follows_a_drag_and_then_the_keys(mounted, travel):
+    [zone] = MAP["zones"]
+    page = mounted(MAP | {"zones": [zone | {"tracks": zone["tracks"][:1]}]})
+    page.evaluate(KERNEL, travel)
+    page.mouse.move(20, 50)
+    page.mouse.down()
+    page.mouse.move(150, 90, steps=4)
+    page.mouse.up()
+    assert place_shown(page) == [150, 0]
+    page.locator(".zone").press("ArrowLeft")
+    assert place_shown(page) == [149, 0]
+
+
 def test_a_kernel_close_by_is_asked_for_no_guesses_and_shows_no_preview(mounted):
     page = mounted(MAP)
     page.evaluate(KERNEL, 5)
