@@ -15,7 +15,9 @@ OTHER_NUMBERS = "other-numbers"
 """A flag for the message whose numbers rightly differ, as when January becomes 1 月."""
 
 _MOST_LISTED = 40
-_KEPT = re.compile(r"`[^`]+`|\{[^{}]*\}|(?<=\])\([^()\s]*\)|</?[a-z][^<>]*>|^#+ ", re.MULTILINE)
+_KEPT = re.compile(
+    r"```[\s\S]*?```|`[^`]+`|\{[^{}]*\}|(?<=\])\([^()\s]*\)|</?[a-z][^<>]*>|^#+ ", re.MULTILINE
+)
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+|,[0-9]{3}(?![0-9]))*")
 
 
@@ -54,7 +56,8 @@ def faults(message: Message) -> Iterator[str]:
 
 def _kept(text: str, numbers: bool) -> set[str]:
     formulas = [WORDS_IN_MATH.sub(r"\\text{}", formula) for formula in MATH.findall(text)]
-    prose = PLACEHOLDER.sub(" ", " ".join([MATH.sub(" ", text), *WORDS_IN_MATH.findall(text)]))
+    outside = WORDS_IN_MATH.sub(" ", MATH.sub(" ", text))
+    prose = PLACEHOLDER.sub(" ", " ".join([outside, *WORDS_IN_MATH.findall(text)]))
     return {
         # The punctuation of a sentence may stand inside its last formula.
         *(re.sub(r"[.,]?\s*(\$+)$", r"\1", formula) for formula in formulas),

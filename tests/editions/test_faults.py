@@ -14,6 +14,8 @@ SOUND = [
     ("**Result.** It is biased.", "**结论**：它有偏。", TEXT),
     ('f"mean: {y.mean():.1f}"', 'f"均值：{y.mean():.1f}"', CODE),
     ('"one "\n    "line"', '"一行"', CODE),
+    (r'r"2 \times \text{change}"', r'r"2 \times \text{改变量}"', CODE),
+    ("```python\nx = 1\n```\nThen use `x`.", "```python\nx = 1\n```\n再用 `x`。", None),
     ("# the mean", "# 均值", CODE),
 ]
 FAULTY = [
