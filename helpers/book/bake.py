@@ -75,7 +75,7 @@ def _panel(bench: Any) -> dict[str, Any]:
 
 
 def _without_controls(figure: Figure) -> LiveFigure:
-    return LiveFigure(figure, lambda: figure.get_label() or repr(figure))
+    return LiveFigure(figure, lambda: str(figure.get_label() or figure))
 
 
 def _left_sides(scene: Scene) -> int:

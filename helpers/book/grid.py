@@ -18,7 +18,7 @@ MOST_FRAMES = 20_000
 
 _COMBINATIONS = {1: 600, 2: 600, 3: 1280, 4: 3200}  # of the stops of so many sliders, or more
 _FAVOUR = 2.2  # how many times the others' stops a main slider has
-_FOCUS = 40  # near its best value, a slider's stops are about even over this part of its length
+_FOCUS = 40  # stops spread out from this part of a slider's length around its best value
 
 
 class Grid:

@@ -51,10 +51,11 @@ class _Layout:
 
     def __init__(self, figure: Figure, undo: ExitStack) -> None:
         self._figure, self._undo = figure, undo
-        self._wide = {ax: _box(ax) for ax in figure.axes}
+        # Axes made by `twinx` or `twiny` move with the first of their kind.
+        self._wide = {ax: _box(ax) for ax in figure.axes if _twins(ax)[0] is ax}
         self._rows = self._find_rows()
         self._rooms: dict[Text, float] = {}
-        undo.callback(figure.set_size_inches, figure.get_size_inches())
+        undo.callback(figure.set_size_inches, *figure.get_size_inches())
         for ax in figure.axes:
             undo.callback(ax.set_position, ax.get_position(original=True))
             self._remember(ax.title, "text", "position", "horizontalalignment")
@@ -112,7 +113,7 @@ class _Layout:
     def _place(self, margins: dict[Axes, Any]) -> None:
         """Set the panels within their margins, which are left, bottom, right and top."""
         wide, rows = self._wide, self._rows
-        shrink = min(1, _PANELS / sum(wide[row[0]].height for row in rows))
+        shrink = min(1, _PANELS / (sum(wide[row[0]].height for row in rows) or 1))
         boxes, depth = {}, 0.0
         for row in rows:
             # Panels whose sides were in line stay in line, since they may share an axis.
@@ -160,7 +161,8 @@ class _Layout:
         renderer = measuring_renderer(self._figure)
         reach = {ax: [ax.bbox] for ax in self._wide}
         for ax in reach:
-            parts = [ax.xaxis, ax.yaxis, *ax.child_axes, ax.get_legend()] if ax.axison else []
+            parts: list[Any] = [ax.xaxis, ax.yaxis, ax.get_legend()] if ax.axison else []
+            parts += [*ax.child_axes, *_twins(ax)[1:]]
             reach[ax] += [box for part in parts if part and (box := part.get_tightbbox(renderer))]
         for values in samples:
             update(**values)
@@ -177,13 +179,19 @@ class _Layout:
                 ax.title.set_text(whole)
         # A dot at the edge of its panel is drawn whole.
         return {
-            ax: np.maximum((Bbox.union(boxes).extents - ax.bbox.extents) * [-1, -1, 1, 1], 5)
+            ax: np.maximum(
+                np.subtract(Bbox.union(boxes).extents, ax.bbox.extents) * [-1, -1, 1, 1], 5
+            )
             for ax, boxes in reach.items()
         }
 
 
 def _box(ax: Axes) -> Bbox:
     return ax.get_position(original=True).transformed(ax.figure.transFigure)
+
+
+def _twins(ax: Axes) -> list[Axes]:
+    return [other for other in ax.figure.axes if _box(other).bounds == _box(ax).bounds]
 
 
 def _wrap(text: Text, room: float) -> None:

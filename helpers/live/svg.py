@@ -95,7 +95,7 @@ class _Layer(RendererSVG):
         self._out.write(
             f'<text {paint} {place} dx="{share * text_width(s, prop):.1f}" text-anchor="{anchor}" '
             f'font-size="{prop.get_size():g}" font-style="{prop.get_style()}" '
-            f'font-weight="{weight_dict.get(prop.get_weight(), prop.get_weight())}">'
+            f'font-weight="{weight_dict.get(str(prop.get_weight()), prop.get_weight())}">'
             f"{escape(s, quote=False)}</text>\n"
         )
 

@@ -33,6 +33,14 @@ def test_panels_are_stacked_and_long_names_are_broken(title):
         assert "\n" in upper.get_title() and not scene.redraws
 
 
+def test_twin_axes_stay_together():
+    figure, (left, right) = canvas(2, right=0.9)
+    (twin := right.twinx()).set_ylabel("odds")
+    with narrowed(LiveFigure(figure, lambda: "1").scene, [{}]) as scene:
+        assert not list(clashes(scene, [{}]))
+        assert twin.bbox.bounds == right.bbox.bounds and left.bbox.y0 > right.bbox.y1
+
+
 def test_the_figure_is_given_back_as_it_was():
     live = two_panels("a long name, " * 6)
     before = live.scene.still({"long": True}), live.frame(long=True)

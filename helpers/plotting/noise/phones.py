@@ -122,7 +122,7 @@ def two_peaks() -> LiveFigure:
         a=Slider.over(tr("guess slope a"), slopes, value=11).keeping(1.1),
         nu=Slider.over(
             tr("ν of the t"), [1, 1.2, 1.4, 1.6, 1.8, 2, 2.5, 3, 4, 6, 10, 30], value=1
-        ).keeping(1.8, 2),
+        ).keeping(1.2, 1.4, 1.6, 1.8, 2),
         last=Slider.over(tr("last year"), range(1965, 1974), value=1969, format="d"),
     )
 
