@@ -12,7 +12,7 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
         with:
@@ -21,6 +21,7 @@ jobs:
         with:
           python-version: "3.12"
       - run: uv run --no-dev likelihood-lab book "$RUNNER_TEMP/book"
+      - run: uv run --no-dev likelihood-lab book "$RUNNER_TEMP/book" --language zh
       - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/book

@@ -1,4 +1,6 @@
+import json
 import os
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -7,6 +9,8 @@ from helpers.book.build import build
 from helpers.book.folder import RECORD, write_book
 from helpers.cli import main
 from helpers.course import CourseError
+from helpers.language import speaking
+from tests.book.sample import without_kernels
 from tests.course.samples import contents, write_notebook
 
 OLD = {"index.html": b"old", "gone.html": b"old"}
@@ -85,3 +89,59 @@ def test_a_read_only_page_is_not_replaced(tmp_path):
     with pytest.raises(CourseError, match="read-only"):
         write_book(tmp_path, NEW)
     assert contents(tmp_path) == before
+
+
+@pytest.fixture
+def build_in(tmp_path, monkeypatch):
+    without_kernels(monkeypatch)
+
+    def build_in(code, name="1.ipynb"):
+        with speaking(code):
+            return build(tmp_path / "book", [write_notebook(tmp_path / name)])
+
+    return build_in
+
+
+def own_files(folder):
+    shared = {RECORD, "editions.js"}
+    return {p: p.read_bytes() for p in folder.iterdir() if p.is_file() and p.name not in shared}
+
+
+def test_a_build_replaces_only_its_own_edition(tmp_path, build_in):
+    book = tmp_path / "book"
+    assert build_in("zh") == book / "zh" / "index.html"
+    assert 'href="zh/index.html"' in (book / "index.html").read_text(encoding="utf-8")
+    chinese = own_files(book / "zh")
+    assert build_in("en") == book / "index.html"
+    assert 'href="1.html"' in (book / "index.html").read_text(encoding="utf-8")
+    assert own_files(book / "zh") == chinese
+    english = own_files(book)
+    build_in("zh", "2.ipynb")
+    assert own_files(book) == english and not (book / "zh" / "1.html").exists()
+    build_in("en", "2.ipynb")
+    assert sorted(path.stem for path in book.rglob("*.ipynb")) == ["2", "2"]
+
+
+def test_another_language_leaves_a_home_page_of_your_own(tmp_path, build_in):
+    (tmp_path / "book").mkdir()
+    (tmp_path / "book" / "index.html").write_bytes(b"mine")
+    assert build_in("zh").exists() and (tmp_path / "book" / "index.html").read_bytes() == b"mine"
+
+
+def test_a_notebook_that_was_worked_on_in_the_book_is_not_replaced(tmp_path, build_in):
+    build_in("en")
+    (tmp_path / "book" / "downloads" / "1.ipynb").write_bytes(b"mine")
+    with pytest.raises(CourseError, match=r"downloads/1\.ipynb"):
+        build_in("en")
+
+
+def test_the_first_releases_book_is_built_again(tmp_path, build_in):
+    book, names = tmp_path / "book", ["index.html", "1.html", "book.css", "gone.js"]
+    book.mkdir()
+    for name in names:
+        (book / name).write_bytes(b"old")
+    (book / RECORD).write_text(json.dumps({name: [sha256(b"old").hexdigest()] for name in names}))
+    build_in("zh")
+    assert (book / "index.html").read_bytes() == b"old"
+    build_in("en")
+    assert b"old" not in own_files(book).values()

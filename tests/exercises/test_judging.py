@@ -126,6 +126,30 @@ def test_the_ranges_give_the_judges_result_for_every_number(answer, mistakes):
             assert results[bisect_left(highs, value)] == judge(record, {"value": value}), value
 
 
+@pytest.mark.parametrize(
+    ("answer", "mistakes"),
+    [
+        ((4.0021, 1 / 3), [(4.0043, 0.3331), (4.0022, 0.3338), (4, 0.3)]),
+        ((1.3999999999999997, 0.0), [(1.4, 1), (0, 1.4), (1.4, math.inf)]),
+        ((9, 1, 9), [(9, 1.25, 9), (1, 9, 9)]),
+        ([[0.7, -0.304], [-0.304, 0.2]], [[[0.7, -0.3], [-0.3, 0.2]]]),
+    ],
+)
+def test_the_ranges_give_the_judges_result_for_every_array(answer, mistakes):
+    record, right = make(Array, answer, *mistakes).record(), np.ravel(answer)
+    first, rng, keys = ranges(record), np.random.default_rng(0), set()
+    centres = np.minimum([right, right, -right, np.roll(right, 1), *map(np.ravel, mistakes)], 99)
+    for _ in range(800):
+        noise = rng.normal(size=right.size) / 10 ** rng.uniform(2, 6) * rng.integers(2)
+        values = [float(f"{v:.{rng.integers(1, 7)}g}") for v in rng.choice(centres) * (1 + noise)]
+        found = first
+        for value in values:
+            found = next(following for low, high, following in found if low <= value <= high)
+        assert found == judge(record, {"value": np.reshape(values, np.shape(answer))}), values
+        keys.add(found.key)
+    assert {"right", "signs", "wrong entry"} < keys
+
+
 def test_the_keys_stay_and_the_words_change_in_another_language(pseudo_language):
     for problem, right, mistake, other in KINDS:
         results = [problem.judge(given) for given in (right, mistake, other, None, "1/")]

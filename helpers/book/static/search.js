@@ -33,6 +33,14 @@
       .sort((one, other) => score(other) - score(one));
   }
 
+  // Chinese words are typed with no spaces. Each is taken to be the longest that the book has.
+  function split(run) {
+    if (!/^\p{sc=Han}/u.test(run)) return run ? [run] : [];
+    let end = run.length;
+    while (end > 2 && !find([run.slice(0, end)]).length) end--;
+    return [run.slice(0, end), ...split(run.slice(end))];
+  }
+
   const element = (name, properties, ...children) => {
     const made = Object.assign(document.createElement(name), properties);
     made.append(...children);
@@ -58,14 +66,8 @@
 
   function search() {
     const asked = folded(box.value);
-    let words = asked.split(/[\s,?。、]+/).filter(Boolean);
-    let found = words.length ? find(words) : [];
-    // Words that were typed with no space between them.
-    if (words.length && !found.length && Intl.Segmenter) {
-      const segments = [...new Intl.Segmenter(document.documentElement.lang).segment(asked)];
-      words = segments.filter((each) => each.isWordLike).map((each) => each.segment);
-      found = words.length ? find(words) : [];
-    }
+    const words = (asked.match(/\p{sc=Han}+|[^\s,?。、\p{sc=Han}]+/gu) ?? []).flatMap(split);
+    const found = words.length ? find(words) : [];
     document.getElementById("count").textContent = asked.trim()
       ? said.found.replace("{count}", found.length)
       : "";
