@@ -10,6 +10,7 @@ import helpers.plotting
 from helpers import LiveFigure
 from helpers.book.grid import Grid
 from helpers.book.narrow import narrowed
+from helpers.language import ENGLISH, languages, speaking
 from tests.plotting.checks import built, check_figure, clashes, labels_of, words_of
 from tests.pseudo import english_in
 
@@ -24,9 +25,15 @@ def course_figures():
                 yield pytest.param(function, id=f"{found.name.split('.')[-1]}.{name}")
 
 
+@pytest.fixture(params=languages())
+def code(request):
+    with speaking(request.param):
+        yield request.param
+
+
 @pytest.mark.parametrize("make", list(course_figures()))
-def test_figure_at_its_ends_and_corners_and_on_a_phone(make):
-    check_figure(live := built(make))
+def test_figure_at_its_ends_and_corners_and_on_a_phone(make, code):
+    check_figure(live := built(make) if code == ENGLISH else make())
 
     samples = Grid(live).samples()
     with narrowed(live.scene, samples) as scene:
