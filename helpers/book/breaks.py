@@ -28,7 +28,9 @@ def breakable(mathml: str) -> str:
     formula = fromstring(_NOT_XML.sub(lambda entity: unescape(entity[0]), mathml))
     if formula.get("display") == "block":
         return f'<span class="formula scroll">{_wrapping(list(formula), _DISPLAY)}</span>'
-    return _wrapping(list(formula), {})
+    html = _wrapping(list(formula), {})
+    # As one piece, it moves to a new line before it breaks.
+    return f'<span class="piece">{html}</span>' if html.startswith("<span") else html
 
 
 def _wrapping(nodes: list[Element], style: dict[str, str]) -> str:

@@ -49,8 +49,8 @@
 
   function item({ shown, text }, words) {
     const places = words.map((word) => text.indexOf(word)).filter((place) => place >= 0);
-    const first = Math.min(...places, text.length);
-    const start = places.length && text.length > SHOWN ? Math.max(first - BEFORE, 0) : 0;
+    const first = Math.max(text.indexOf(words.join(" ")), places[0] ?? 0);
+    const start = text.length > SHOWN ? Math.max(first - BEFORE, 0) : 0;
     const end = Math.min(start + SHOWN, text.length);
     const parts = [start ? "… " : ""];
     for (let at = start; at < end; ) {
