@@ -89,7 +89,8 @@ def _is_aligned(table: Element) -> bool:
 
 def _line(row: Element) -> str:
     """A row of an aligned block. All that follows its second column is the reason."""
-    left, right, *rest = [*map(list, row), [], []]
+    cells: list[list[Element]] = [*map(list, row), [], []]
+    left, right, *rest = cells
     if right and _operator(right[0]):
         right[0].set("form", "infix")
     parts = {

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 from bs4 import BeautifulSoup, Tag
@@ -51,7 +52,7 @@ def render(notebook: NotebookNode, chapter: Chapter, chapters: Collection[str]) 
     """Return the page for `chapter`'s executed notebook, in a book of the files `chapters`."""
     name = chapter.path.name
     download = quote(download_name(name))
-    macros = templates().get_template("answers.html.j2").make_module({"download": download})
+    macros: Any = templates().get_template("answers.html.j2").make_module({"download": download})
     notebook, parts = for_book(notebook, chapter.path.parent, macros)
     exporter = HTMLExporter(
         template_name="basic",

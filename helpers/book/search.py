@@ -22,7 +22,8 @@ def passages(page: str, soup: BeautifulSoup) -> Iterator[Passage]:
     """Yield a passage for each section of each cell, and for each entry of a glossary."""
     heading = ""
     for cell in soup.select(".cell"):
-        address, blocks = f"{page}#{cell['id']}", []
+        address = f"{page}#{cell['id']}"
+        blocks: list[Tag] = []
         for block in [*cell.select(".prose > *, pre.highlight"), None]:
             if block is None or block.name in _HEADINGS:
                 if blocks:
