@@ -91,6 +91,8 @@ def _parser() -> argparse.ArgumentParser:
         ),
     )
     command.add_argument("folder", type=Path, metavar="DIR")
+    about = tr("build the chapters in this folder, such as copies whose slides you have changed")
+    command.add_argument("--notebooks", type=Path, metavar="FOLDER", help=about)
     command.set_defaults(run=_book)
 
     command = commands.add_parser(
@@ -251,5 +253,12 @@ def _book(options: argparse.Namespace) -> None:
     from helpers.course.contents import contents
 
     folder = options.folder.expanduser().resolve()
-    first = build(folder, [chapter.path for chapter in contents().values()])
+    paths = [chapter.path for chapter in contents().values()]
+    if options.notebooks:
+        own = options.notebooks.expanduser().resolve()
+        paths = [own / path.name for path in paths if (own / path.name).is_file()]
+        if not paths:
+            message = tr("{folder} holds no chapter under its original file name.", folder=own)
+            raise CourseError(message)
+    first = build(folder, paths)
     print(tr("The book begins at {address}", address=first.as_uri()))

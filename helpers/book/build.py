@@ -7,8 +7,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from helpers.book.bake import frame_files
+from helpers.book.deck import render_deck
 from helpers.book.editions import CONTENTS, check_edition, to_top, write_edition
-from helpers.book.page import Page, download_name, page_name, render
+from helpers.book.page import Page, deck_name, download_name, page_name, render
 from helpers.book.search import passages_script
 from helpers.book.templating import templates
 from helpers.course.contents import Chapter, read_chapter
@@ -34,7 +35,7 @@ def build(folder: Path, notebooks: list[Path]) -> Path:
     files["figures.js"] = view_script(_HERE / "host.js").encode("utf-8")
     files |= {download_name(path.name): path.read_bytes() for path in notebooks}
     names = [CONTENTS, SEARCH, PASSAGES, *(page_name(path.name) for path in notebooks), *files]
-    check_edition(folder, names)
+    check_edition(folder, [*names, *(deck_name(path.name) for path in notebooks)])
 
     pages = asyncio.run(_pages([read_chapter(path) for path in notebooks], files))
     layouts = templates()
@@ -51,7 +52,7 @@ def build(folder: Path, notebooks: list[Path]) -> Path:
 
 
 async def _pages(chapters: list[Chapter], files: dict[str, bytes]) -> list[Page]:
-    """Run the chapters, and add their figures' frames to `files`.
+    """Run the chapters, and add their decks and their figures' frames to `files`.
 
     After a failure or Ctrl+C, `asyncio.run` cancels the chapters that are still running.
     """
@@ -65,7 +66,9 @@ async def _pages(chapters: list[Chapter], files: dict[str, bytes]) -> list[Page]
             startup = "__import__('helpers.book.bake').book.bake.install()"
             await run_cells(notebook, chapter.path, startup, bar.update)
         files.update(frame_files(notebook))
-        return render(notebook, chapter, [each.path.name for each in chapters])
+        made = render(notebook, chapter, [each.path.name for each in chapters])
+        files[made.deck] = render_deck(notebook, made).encode("utf-8")
+        return made
 
     with tqdm(total=total, desc=tr("Building"), unit=tr("cell")) as bar:
         return await asyncio.gather(*map(page, chapters))

@@ -37,10 +37,19 @@ class Page:
     checked: list[str]
     passages: list[Passage]
 
+    @property
+    def deck(self) -> str:
+        return deck_name(self.name)
+
 
 def page_name(notebook: str) -> str:
     """Return the name of the page that is made from the notebook called `notebook`."""
     return f"{Path(notebook).stem}.html"
+
+
+def deck_name(chapter: str) -> str:
+    """Return the name of the slides that go with the notebook or page called `chapter`."""
+    return f"{Path(chapter).stem}.slides.html"
 
 
 def download_name(notebook: str) -> str:

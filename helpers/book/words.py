@@ -46,6 +46,17 @@ def words() -> dict[str, str]:
         "redraw": tr("Other numbers"),
         "in_notebook": tr("Checked only in the notebook"),
         "forget": tr("Clear this chapter's answers"),
+        # Slides
+        "slides": tr("Slides"),
+        "part": tr("Go to a part"),
+        "notes": tr("Speaker's notes"),
+        "no_notes": tr("This slide has no notes."),
+        "fill": tr("Full screen"),
+        "deck_needs_script": tr("These slides need JavaScript."),
+        "keys": tr(
+            "Page Down, → or space: next. Page Up or ←: back. B or full stop: black screen. "
+            "F5: full screen. N: these notes."
+        ),
         # Figures
         "panel": tr("This panel needs Python. To use it, open the notebook, `{notebook}`."),
         "points": tr("To drag the other points, open the notebook, `{notebook}`."),

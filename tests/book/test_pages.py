@@ -34,8 +34,10 @@ def test_contents_and_links_lead_to_pages_and_sections(read):
     one, two = read("01_one.html"), read("02_two.html")
     assert addresses(read("index.html"), "main a") == [
         "01_one.html",
+        "01_one.slides.html",
         "01_one.html#Formulas",
         "02_two.html",
+        "02_two.slides.html",
         "02_two.html#Moving-parts",
         "02_two.html#Glossary",
     ]
