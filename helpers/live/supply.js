@@ -210,7 +210,7 @@ class Supply {
     const furthest = grip || this.held?.box ? HEAD_START : undefined;
     const sources = controls
       .filter((each) => each && (resting || each === this.held))
-      .map((each) => along(each, here(each), furthest));
+      .map((each) => along(each, here(each), each === this.held ? undefined : furthest));
     if (resting && affords(0.5)) {
       // A finger does not hover, so each point gets a few frames, if there are few points.
       const rings = [[6, 16, 32], [8, 24], [6], []].find(

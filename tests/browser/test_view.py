@@ -65,7 +65,7 @@ POINT = MAP | {
 }
 # A kernel that takes 2 ms a frame, on a clock that only the test moves.
 KERNEL = """(travel) => {
-  let time = performance.now(), timers = new Map(), last = 0;
+  let time = performance.now(), timers = new Map(), last = 1e6;  // past the real timers
   performance.now = () => time;
   window.setTimeout = (run, ms = 0) => (timers.set(++last, [time + ms, run]), last);
   window.clearTimeout = (id) => timers.delete(id);
@@ -218,3 +218,19 @@ def test_the_cache_is_bounded_and_large_frames_do_not_thrash_it(page):
     }""")
     assert 60 < held <= 120
     assert asking == 0
+
+
+def test_distant_sliders_have_every_frame_in_time_though_they_share_a_map(mounted):
+    page = mounted(MAP)
+    page.evaluate(KERNEL, 150)
+    late = page.evaluate("""() => [0, 1].map((slider) => {
+        let late = 0;
+        for (let stop = 1; stop <= 150; stop++, pass(16)) {
+            position = position.with(slider, stop);
+            view.refresh();
+            late += document.querySelector("div").dataset.state !== "current";
+        }
+        pass(300);
+        return late;
+    })""")
+    assert late == [0, 0]
