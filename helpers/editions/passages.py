@@ -28,7 +28,7 @@ _BLOCK = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _NOT_PROSE = re.compile(r"<[^<>]*>|`[^`]*`|\]\([^()]*\)|\\[A-Za-z]+(\{[A-Za-z]*\})?")
-# The strings given to these name things. They are not for reading.
+# The strings given to these name things. They are not for reading, but for words in \text{}.
 _NAMING = {"exercise", "practice", "progress", "load_dataset"}
 _NAMING |= {"symbols", "Symbol", "IndexedBase", "MatrixSymbol", "Function"}
 
@@ -102,7 +102,8 @@ def in_notebook(notebook: NotebookNode, say: Say) -> NotebookNode:
 
 def _strings(node: ast.AST) -> Iterator[ast.expr]:
     """The strings with words in them. An f-string is one, whatever it holds."""
-    if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] in _NAMING:
+    names = isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] in _NAMING
+    if names and not WORDS_IN_MATH.search(ast.unparse(node)):
         return
     if isinstance(node, ast.Constant | ast.JoinedStr):
         texts = [part.value for part in ast.walk(node) if isinstance(part, ast.Constant)]
