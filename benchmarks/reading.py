@@ -5,13 +5,16 @@ python benchmarks/reading.py --memory   # large files under a cap on memory (Lin
 """
 
 import argparse
+import csv
 import subprocess
 import sys
 import time
 import timeit
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -39,19 +42,31 @@ def readings(rows: int) -> str:
     return pd.DataFrame(values).to_csv(header=False, index=False, float_format="%.4f")
 
 
+def plain_files(rows: int) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """Yield each kind of file, and what pandas must be told to give the same table."""
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(rng.normal(50, 20, (rows, 3)).round(4), columns=["x", "y", "z"])
+    labelled = data.assign(site=rng.choice(["Zürich", "Málaga", "Oslo"], rows))
+    dated = data.assign(t=pd.date_range("2024-03-01", periods=rows, freq="min"))
+    yield "Numbers", data.to_csv(index=False), {}
+    yield "Empty cells", data.mask(rng.random(data.shape) < 0.002).to_csv(index=False), {}
+    yield "Accented labels", labelled.to_csv(index=False), {}
+    quoted = labelled.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\r\n")
+    yield "The same with quotes, CRLF and a BOM", "\ufeff" + quoted, {}
+    yield "An id on each row", data.rename("S{}".format).to_csv(index_label="id"), {}
+    yield "Dates", dated.to_csv(index=False), {"parse_dates": ["t"]}
+
+
 def report_time(path: Path) -> None:
-    print("| Rows | read_table (ms) | read_csv (ms) | Ratio |\n|---|---|---|---|")
-    for rows in 10, 1000, 100_000, 1_000_000:
-        path.write_text("x,y,z\n" + readings(rows), encoding="utf-8")
-        repeat = 5 if rows > 1000 else 200
-        ours, theirs = (
-            1000
-            * min(
-                timeit.repeat(partial(read, path), timer=time.process_time, number=1, repeat=repeat)
-            )
-            for read in (read_table, pd.read_csv)
-        )
-        print(f"| {rows:,} | {ours:.1f} | {theirs:.1f} | {ours / theirs:.1f} |")
+    print("| File | Rows | read_table (ms) | read_csv (ms) | Ratio |\n|---|---|---|---|---|")
+    for rows, repeat in (1000, 200), (100_000, 7), (1_000_000, 3):
+        for name, text, told in plain_files(rows):
+            path.write_bytes(text.encode())
+            calls = partial(read_table, path), partial(pd.read_csv, path, **told)
+            pd.testing.assert_frame_equal(calls[0](), calls[1](), check_dtype=False)
+            timed = partial(timeit.timeit, timer=time.process_time, number=1)
+            ours, theirs = 1000 * np.min([list(map(timed, calls)) for _ in range(repeat)], axis=0)
+            print(f"| {name} | {rows:,} | {ours:.1f} | {theirs:.1f} | {ours / theirs:.1f} |")
 
 
 def report_memory(path: Path) -> None:

@@ -25,8 +25,8 @@ def read_rows(path: Path) -> list[list[str]]:
     """The rows of a workbook or a text file, all of one length. Row 0 is line 1."""
     from helpers.tables.errors import TableError
     from helpers.tables.origin import Origin
-    from helpers.tables.sources import text_pages
-    from helpers.tables.workbooks import SIGNATURES, sheet_grid
+    from helpers.tables.sources import SIGNATURES, fetch, text_pages
+    from helpers.tables.workbooks import sheet_grid
 
     if not path.is_file():
         raise CourseError(tr("There is no file {path}.", path=path))
@@ -40,7 +40,7 @@ def read_rows(path: Path) -> list[list[str]]:
                 "\t",
             )
         else:
-            text = "".join(text_pages(content, None, Origin()))
+            text = "".join(text_pages(*fetch(content, Origin())))
             separator = max(",;\t，|", key=lambda each: _lines_split(text, each))
         rows = list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
     except (TableError, csv.Error) as error:

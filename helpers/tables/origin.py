@@ -2,8 +2,9 @@
 
 import json
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,6 @@ REASONS = {
     "hidden": translatable("hidden in the workbook"),
     "columns": translatable("columns, not lines, that a sideways table does not use"),
 }
-_KEPT = "<u2"  # two bytes of each row's hash, so one moved row in 65,536 looks unmoved
 
 
 @dataclass
@@ -37,11 +37,12 @@ class Origin:
     uncertainties: dict[str, str] = field(default_factory=dict)  #: from a column to its errors
     notes: list[str] = field(default_factory=list)
     offered: list[str] = field(default_factory=list)  #: the arguments that the notes suggest
+    options: dict[str, Any] = field(default_factory=dict)  #: the arguments, while it is being read
 
-    def note(self, text: str, *offered: str) -> None:
-        """Record a sentence, and the arguments that it suggests."""
+    def note(self, text: str, offered: str = "") -> None:
+        """Record a sentence, and any argument that it suggests."""
         self.notes.append(text)
-        self.offered += [argument for argument in offered if argument not in self.offered]
+        self.offered += [offered] if offered else []
 
     @property
     def lines(self) -> np.ndarray:
@@ -56,13 +57,13 @@ def origin_of(table: pd.DataFrame) -> Origin | None:
     return Origin(**json.loads(stored)) if stored else None
 
 
-def fingerprints_of(table: pd.DataFrame) -> str:
+def fingerprints_of(columns: Iterable[np.ndarray]) -> str:
     """Return a record by which `keeps_its_labels` knows the rows of a table that was just read."""
-    # If the first column tells the rows apart, the others are free to be changed later.
-    width, hashes = 1, _hashes(table, 1)
-    if not np.diff(np.sort(hashes)).all():  # several times quicker than pandas' is_unique
-        width, hashes = table.shape[1], _hashes(table, table.shape[1])
-    return f"{width}:{b64encode(hashes.astype(_KEPT).tobytes()).decode()}"
+    # If the first numbers tell a short table's rows apart, the others are free to be changed later.
+    keys = [column for column in columns if column.dtype != object]
+    if keys and len(keys[0]) == len(np.unique(keys[0][:10_000])):
+        keys = keys[:1]
+    return f"{len(keys)}:{b64encode(_hashes(keys).data).decode()}"
 
 
 def keeps_its_labels(table: pd.DataFrame) -> bool:
@@ -74,29 +75,32 @@ def keeps_its_labels(table: pd.DataFrame) -> bool:
     if not stored or not table.size or labels.dtype.kind not in "iu":
         return False
     width, text = stored.split(":")
-    known = np.frombuffer(b64decode(text), _KEPT)
-    if labels.min() < 0 or labels.max() >= len(known):
-        return False
-    return np.array_equal(known[labels], _hashes(table, int(width)).astype(_KEPT))
+    known = np.frombuffer(b64decode(text), "<u2")
+    keys = [c for _, held in table.items() if (c := np.asarray(held)).dtype != object][: int(width)]
+    inside = keys and labels.min() >= 0 and labels.max() < len(known)
+    return bool(inside) and np.array_equal(known[labels], _hashes(keys))
 
 
-def _hashes(table: pd.DataFrame, width: int) -> np.ndarray:
-    return pd.util.hash_pandas_object(table.iloc[:, :width], index=False).to_numpy()
+def _hashes(columns: list[np.ndarray]) -> np.ndarray:
+    """Return two bytes for each row, so one moved row in 65,536 looks unmoved."""
+    hashes = np.zeros(max(map(len, columns), default=0), "<u2")
+    for start in range(0, len(hashes), 50_000):  # a part at a time, to save memory
+        part, mixed = slice(start, start + 50_000), np.zeros(1, np.uint64)
+        for bits in (column[part].astype(float).view(np.uint64) for column in columns):
+            mixed = (mixed + (bits ^ bits >> 32)) * np.uint64(0x9E3779B97F4A7C15)
+        hashes[part] = mixed >> 48
+    return hashes
 
 
 def runs_of(numbers: Sequence[int] | np.ndarray) -> list[list[int]]:
-    """Return the first and last of each unbroken run in some rising numbers.
-
-    >>> runs_of([2, 3, 4, 7])
-    [[2, 4], [7, 7]]
-    """
-    if not len(numbers) or numbers[-1] - numbers[0] == len(numbers) - 1:
-        return [[int(numbers[0]), int(numbers[-1])]] if len(numbers) else []
-    ends = np.flatnonzero(np.diff(numbers) > 1)
-    return np.take(numbers, np.c_[np.r_[0, ends + 1], np.r_[ends, -1]]).tolist()
+    """Return the first and last of each unbroken run in some rising numbers."""
+    numbers = np.asarray(numbers)
+    ends = np.flatnonzero(numbers[1:] - numbers[:-1] > 1)
+    return numbers[np.transpose([[0, *(ends + 1).tolist()], [*ends.tolist(), -1]])].tolist()
 
 
 def spans(numbers: Sequence[int] | np.ndarray) -> str:
     """Write rising numbers briefly, as in 2–4, 7."""
-    parts = [str(a) if a == b else f"{a}–{b}" for a, b in runs_of(numbers)]
-    return ", ".join(parts if len(parts) <= 8 else [*parts[:8], "…"])
+    runs = runs_of(numbers)
+    parts = [str(a) if a == b else f"{a}–{b}" for a, b in runs[:8]]
+    return ", ".join([*parts, "…"] if runs[8:] else parts)

@@ -1,4 +1,4 @@
-"""Letting pandas read a plain CSV file: one line of names, then full rows and nothing else."""
+"""The quick way for a CSV file that is one block from end to end: pandas reads it unaided."""
 
 import io
 import re
@@ -7,76 +7,76 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.tables.cells import kind, kinds
-from helpers.tables.lines import COMMENT, split_cells
-from helpers.tables.sources import LIMITS
-from helpers.tables.summaries import MENTION, STATISTIC, ends_in_sums
+from helpers.tables import sources
+from helpers.tables.body import CODE, as_page, empty_rows, finished, parse
+from helpers.tables.cells import COMMENT, kind
+from helpers.tables.columns import Column, note_dates, read_column
+from helpers.tables.grid import ASIDE, Row, split_cells
+from helpers.tables.origin import Origin
+from helpers.tables.summaries import MENTION, STATISTIC, summary_rows
 
-#: Digits that a number may not keep: leading zeros, or more than an integer holds.
-CODE = re.compile(r"^(?:0\d+|\d{19,})$", re.MULTILINE)
-_LABEL = re.compile(r"[^\W\d](?:[\w .+-]*[\w.+-])?")
-_CELL_A_LINE = str.maketrans(' ,"', "\n\n\n")
-
-
-def parse(text: str, mark: str, **options: Any) -> pd.DataFrame:
-    """Return a row for each line under the first. `mark` is the decimal mark."""
-    # pandas 2 keeps 17 digits, leading zeros included, so it reads tiny numbers as 0.
-    if pd.__version__.startswith("2.") and f"{mark}00000" in text:
-        options["float_precision"] = "round_trip"
-    file = io.BytesIO(text.encode())
-    return pd.read_csv(file, decimal=mark, skip_blank_lines=False, low_memory=False, **options)
+_ONES = str.maketrans("023456789", "111111111")
 
 
-def read_plain(pages: list[str]) -> pd.DataFrame | None:
-    """Return the table, or None if anything in it needs a closer look or a note."""
-    head, *top = pages[0].split("\n", 21)[:21]
-    names = split_cells(head, ",")
-    if not _are_names(head, names) or CODE.search("\n".join(top).translate(_CELL_A_LINE)):
-        return None
-    if pages[1:] and len(names) * sum(page.count("\n") for page in pages) > LIMITS["cells"]:
-        return None
-    parts: dict[str, list[pd.Series]] = {name: [] for name in names}
-    for n, page in enumerate(pages):
-        if (table := _read_page(f"{head}\n{page}" if n else page, names)) is None:
-            return None
-        for name, column in table.items():
-            parts[name].append(column)
-            if not _is_plain(column, parts[name][0]):
-                return None
-    if pages[1:]:  # a column at a time, to save memory
-        parts = {name: [pd.concat(parts.pop(name), ignore_index=True)] for name in names}
-        table = pd.DataFrame({name: whole for name, (whole,) in parts.items()}, copy=False)
-    numbers = [whole.values for (whole,) in parts.values() if whole.dtype.kind in "if"]
-    return table if numbers and not ends_in_sums(numbers) else None
+def read_plain(content: bytes, encoding: str, origin: Origin) -> pd.DataFrame:
+    """Return the table, or raise a ValueError if anything in the file needs a closer look."""
+    file = io.BytesIO(content)
+    head, *top = b"".join(file.readline(10**5) for _ in range(22)).decode(encoding).split("\n")
+    names, first = (Row(0, split_cells(line, ",")) for line in (head, *top[:1]))
+    _require(1 < len(names.words) == names.length and not re.search("^[<%{]|[\t;|，；]", head))
+    _require(len(first.cells) > 1 and b"\0" not in content and not COMMENT.match(head))
+    _require(top[21:] or not first.label)  # a few labels may be the names of a sideways table
+    _require(not any(map(CODE.fullmatch, re.split('[,"\r]', ",".join(top)))))
+    most = sources.LIMITS["cells"]
+    _require(len(content) < most or names.length * content.count(b"\n") <= most)
+    iso = [j for j in first.values if re.fullmatch(r"\d{4}-\d\d-\d\d[ T\d:.]*", first.cells[j])]
+    times = {j for j in first.values if kind(first.cells[j]) != "number" and j not in iso}
+    parts: dict[str, list[Any]] = {name: [] for name in names.cells.values()}
+    file.seek(0)
+    start, count = file.readline(), 0
+    while page := file.read(sources.PAGE) + file.readline():
+        # pandas would make an index of whatever the first row has beyond the names.
+        _require(len(split_cells(io.BytesIO(page).readline().decode(encoding), ",")) <= len(parts))
+        _require(not iso or (b"now" not in page and b"today" not in page))  # dates, to pandas
+        table = parse(
+            start + page, encoding=re.sub("(?i)-sig", "", encoding), parse_dates=iso or False
+        )
+        found = [np.asarray(column.array) for _, column in table.items()]
+        _require(table.columns.tolist() == list(parts))
+        for j, (cells, part) in enumerate(zip(found, parts.values(), strict=True)):
+            _require(cells.dtype.kind in ("M" if j in iso else "O" if j in times else "ifO"))
+            _require(cells.dtype != object or j in times or _are_labels(cells))
+            part.append(as_page(cells) if j in times else cells)
+        count += len(table)
+    last = Row(0, [str(cells[-1]) for cells in found])
+    _require(first.values and last.values and not STATISTIC.fullmatch(last.label))
+    lines, columns = np.arange(2, count + 2, dtype=np.int32), dict[str, Any]()
+    whole = not times and len(table) == count and all(found[j].dtype == "M8[us]" for j in iso)
+    for j, name in names.cells.items():
+        if j in times:
+            columns |= read_column(Column(name, parts.pop(name), lines, origin), set(), ",", False)
+        else:  # if some pages are labels, the others must not be numbers
+            words = any(part.dtype == object for part in parts[name])
+            _require(not words or all(p.dtype == object or np.isnan(p).all() for p in parts[name]))
+            columns[name] = found[j] if whole else np.concatenate(parts.pop(name))
+        if j in iso:
+            columns[name] = columns[name].astype("M8[us]", copy=False)
+            note_dates(name, [first.cells[j]], columns[name][0], origin)
+    _require(not len(empty_rows(columns.values())))
+    _require(not summary_rows(list(columns.values()), count, 0, by_label=False))
+    return finished(columns, lines, origin, table if whole else None)
 
 
-def _read_page(text: str, names: list[str]) -> pd.DataFrame | None:
-    """Return the rows under the names, unless one is too long or pandas changes a name."""
-    # pandas would make an index of whatever the first row has beyond the names.
-    if len(split_cells(text[:100_000].split("\n", 2)[1], ",")) != len(names):
-        return None
-    try:
-        table = parse(text, ".")
-    except pd.errors.ParserError:
-        return None
-    return table if table.columns.tolist() == names else None
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError
 
 
-def _is_plain(column: pd.Series, top: pd.Series) -> bool:
-    """Say whether a page of a column is all numbers or all labels, as its `top` page is."""
-    if top.dtype.kind in "if":
-        return column.dtype.kind in "if" and np.isfinite(column.values).all()
-    return len(top) > 20 and all(map(_is_label, column.unique()))  # fewer may be names, sideways
-
-
-def _are_names(line: str, cells: list[str]) -> bool:
-    """Say whether a line is several words with only commas between them, and no comment."""
-    words = len(cells) > 1 and set(kinds(cells)) == {"w"}
-    return words and not (COMMENT.match(line) or re.search("[\t;|，；]", line))
-
-
-def _is_label(cell: object) -> bool:
-    """Say whether a cell is a word that could only be a reading's label."""
-    if not isinstance(cell, str) or not _LABEL.fullmatch(cell):
-        return False
-    return kind(cell) == "w" and not (MENTION.search(cell) or STATISTIC.fullmatch(cell))
+def _are_labels(cells: np.ndarray) -> bool:
+    """Say whether cells could only be the labels of readings, just as they are typed."""
+    distinct = [cell for cell in pd.unique(cells) if type(cell) is str]
+    shapes = set("\0".join(distinct).translate(_ONES).split("\0"))  # S12 is like S34
+    odd = re.compile(r"^\s|[\s:=：]$|[\r\n\t\ufeff]").search, MENTION.search, ASIDE.match
+    return {"word"} == {*map(kind, shapes)} - {"missing"} and not any(
+        f(s) for s in shapes for f in odd
+    )

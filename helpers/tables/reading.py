@@ -1,30 +1,26 @@
-"""Reading a student's own table."""
+"""Reading a student's own table, and saying what was left out."""
 
 import csv
-import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.language import sentences, tr
-from helpers.tables.block import Block
-from helpers.tables.body import read_body
-from helpers.tables.cells import NUMBER
+from helpers.language import ntr, sentences, tr
+from helpers.tables.blocks import Block, find_blocks
+from helpers.tables.body import finished, read_body
+from helpers.tables.cells import NUMBER, SHORT
 from helpers.tables.errors import VALUES, Answer, TableError, quoted
-from helpers.tables.grid import Grid, make_grid
-from helpers.tables.layout import find_blocks
-from helpers.tables.notes import describe, note_gaps, note_layout
-from helpers.tables.origin import Origin, fingerprints_of, runs_of
+from helpers.tables.grid import Grid, text_grid
+from helpers.tables.origin import REASONS, Origin, runs_of, spans
 from helpers.tables.plain import read_plain
-from helpers.tables.sources import Source, fetch, text_pages
-from helpers.tables.summaries import summary_rows
-from helpers.tables.workbooks import SIGNATURES, sheet_grid
-
-#: What a spreadsheet saves after it has opened a CSV file as one column.
-_WRAPPED = re.compile(r'(?:"[^",\n]*,[^"\n]*"\n)++')
+from helpers.tables.sources import SIGNATURES, Source, fetch, text_pages
+from helpers.tables.summaries import MENTION, summary_rows
+from helpers.tables.workbooks import sheet_grid
 
 
 def read_table(
@@ -75,115 +71,179 @@ def read_table(
     """
     options = {name: value for name, value in locals().items() if name != "path"}
     options["text"] = [text] if isinstance(text, str) else list(text)
-    _check(options)
-    origin = Origin()
-    try:
-        table = _read(path, options, origin)
-    except csv.Error as error:  # a quoted cell of absurd length
-        raise TableError(tr("This text cannot be split into cells. Save it as CSV.")) from error
-    table.attrs = {"notes": origin.notes, "origin": json.dumps(vars(origin))}
-    table.attrs["fingerprints"] = fingerprints_of(table)
-    return table
-
-
-def _check(options: dict[str, Any]) -> None:
     for name, allowed in VALUES.items():
         if name != "encoding" and (value := options[name]) not in [None, *allowed]:
             message = tr("{name} must be one of {allowed}, not {value!r}.")
             raise TableError(message.format(name=name, allowed=list(allowed), value=value), name)
-    line = options["header_line"]
-    if line is not None and (not isinstance(line, int) or line < 0):
+    if header_line is not None and (not isinstance(header_line, int) or header_line < 0):
         raise TableError(tr("header_line must be a line's number, or 0."), "header_line")
+    try:
+        return _read(path, Origin(options=options))
+    except (csv.Error, pd.errors.ParserError) as error:
+        raise TableError(tr("This text cannot be split into cells. Save it as CSV.")) from error
 
 
-def _read(path: Source, options: dict[str, Any], origin: Origin) -> pd.DataFrame:
+def _read(path: Source, origin: Origin) -> pd.DataFrame:
     """Go from the file to a grid of cells, from the grid to one block, and from that to a table."""
-    content, named = fetch(path, origin), options["header_line"]
-    if isinstance(content, bytes) and content.startswith(SIGNATURES):
-        grid = sheet_grid(content, options["sheet"], named, origin)
-        blocks = find_blocks(grid.rows, named)
+    (content, encoding), options = fetch(path, origin), origin.options
+    if content.startswith(SIGNATURES):
+        grid = sheet_grid(content, options["sheet"], options["header_line"], origin)
+        blocks = find_blocks(grid.rows, options["header_line"])
     else:
-        pages = list(text_pages(content, options["encoding"], origin)) or ["\n"]
+        if all(value in (None, []) for name, value in options.items() if name != "encoding"):
+            with suppress(ValueError, LookupError, csv.Error):
+                return read_plain(content, encoding, replace(origin, notes=[*origin.notes]))
+        pages = list(text_pages(content, encoding)) or ["\n"]
         del content
-        unguided = all(value in (None, []) for value in options.values())
-        if unguided and (table := read_plain(pages)) is not None:
-            origin.runs = [[2, len(table) + 1]]
-            return table
-        grid, blocks = _survey_text(pages, options, origin)
-    return _read_block(grid, _choose(grid, blocks, options["block"], origin), options, origin)
-
-
-def _read_block(grid: Grid, block: Block, options: dict[str, Any], origin: Origin) -> pd.DataFrame:
-    columns, lines = read_body(grid, block, options, origin)
+        grid, blocks = _survey(pages, origin)
+    block = _choose(grid, blocks, origin)
+    notes, origin.notes = origin.notes, []
+    columns, lines = read_body(grid, block, origin)
     if unknown := [name for name in options["text"] if name not in columns]:
         message = tr("There is no column {name!r}. The columns are {names}.")
         raise TableError(message.format(name=unknown[0], names=list(columns)))
-    tail = _last_paragraph(block, lines)
-    sums = summary_rows(list(columns.values()), lines, tail, options["summaries"])
-    note_layout(grid, block, lines, set(lines[sums].tolist()), origin)
-    if sums:
+    if sums := _summaries(block, columns, lines, origin):
         columns = {name: np.delete(column, sums) for name, column in columns.items()}
-        lines = np.delete(lines, sums)
-        origin.offered.append("summaries")
-    typed = set(block.names)
+    notes, origin.notes = origin.notes + notes, []
+    _note_layout(grid, block, lines, lines[sums], origin)
+    origin.notes += notes
+    typed = set(block.names.values())
     columns = {name: c for name, c in columns.items() if name in typed or not pd.isna(c).all()}
-    for name, column in columns.items():
-        note_gaps(name, column, lines, origin)
-    origin.runs = runs_of(lines)
-    # A copy gathers the columns into one array, which a long table has no room for.
-    return pd.DataFrame(columns, copy=len(lines) < 10**4)
+    return finished(columns, np.delete(lines, sums), origin)
 
 
-def _last_paragraph(block: Block, lines: np.ndarray) -> int:
-    """Count the rows below the last gap, if they are few and gaps are not the rule."""
-    gaps = [row.line for row in block.rows[1:] if row.below_gap and not block.turned]
-    tail = int((lines[-5:] >= gaps[-1]).sum()) if gaps else 0
-    return tail if tail < 5 and (len(gaps) == 1 or 2 * len(gaps) < len(lines)) else 0
-
-
-def _survey_text(
-    pages: list[str], options: dict[str, Any], origin: Origin
-) -> tuple[Grid, list[Block]]:
+def _survey(pages: list[str], origin: Origin) -> tuple[Grid, list[Block]]:
     """Return the grid of a text file, and the blocks in it."""
-    named = options["header_line"]
-    if wrapped := bool(_WRAPPED.fullmatch(pages[0])):
+    named, separator, decimal = map(origin.options.get, ("header_line", "separator", "decimal"))
+    # A spreadsheet that opened a CSV file as one column saves each line in quotation marks.
+    if wrapped := re.fullmatch(r'(?:"[^",\n]*,[^"\n]*"\n)++', pages[0]):
         pages[:] = [page.replace('"', "") for page in pages]
-    grid = make_grid(pages, options["separator"], named)
+    grid = text_grid(pages, separator, named)
     blocks = find_blocks(grid.rows, named)
-    if options["separator"] or grid.separator != "," or len(blocks) != 1 or blocks[0].head:
+    if separator or grid.separator != "," or len(blocks) != 1 or blocks[0].head:
         return grid, blocks
     # With no names to count the columns by, a line like 12,5 may be one number.
-    lines = [",".join(row.cells) for row in blocks[0].rows if "v" in row.kinds]
-    marks = [mark for mark, number in NUMBER.items() if all(map(number.fullmatch, lines))]
-    if options["decimal"] in marks:
-        grid = make_grid(list(grid.pages.values()), "\t", named)
+    lines = [grid.seen[row.line].strip() for row in blocks[0].rows if row.values]
+    marks = [mark for mark in NUMBER if all(re.fullmatch(NUMBER[mark], line) for line in lines)]
+    if decimal in marks:
+        grid = text_grid(list(grid.pages.values()), "\t", named)
         return grid, find_blocks(grid.rows, named)
-    if marks and not options["decimal"] and "," in "".join(lines):
+    padded = any(line.endswith(",") for line in grid.seen.values())  # so commas part cells
+    if marks and not decimal and not padded and (split := [s for s in lines if "," in s]):
         message = tr(
             "{line} could be one number or two. "
-            "Pass decimal={mark!r} for one, or separator=',' for two.",
-            line=quoted(max(lines, key=lambda line: "," in line)), mark=marks[-1],
-        )  # fmt: skip
-        if wrapped or blocks[0].rows[0].line > 1 or not all("," in line for line in lines):
-            one, two = marks[-1], ".,".replace(marks[-1], "")
-            raise TableError(
-                message, "decimal", [Answer(one, tr("one number")), Answer(two, tr("two numbers"))]
-            )
+            "Pass decimal={mark!r} for one, or separator=',' for two."
+        ).format(line=quoted(split[0]), mark=marks[-1])
+        if wrapped or blocks[0].rows[0].line > 1 or split != lines:
+            two = Answer(".,".replace(marks[-1], ""), tr("two numbers"))
+            raise TableError(message, "decimal", [Answer(marks[-1], tr("one number")), two])
         origin.note(sentences(tr("Split the lines at commas."), message), "decimal")
     return grid, blocks
 
 
-def _choose(grid: Grid, blocks: list[Block], number: int | None, origin: Origin) -> Block:
+def _choose(grid: Grid, blocks: list[Block], origin: Origin) -> Block:
     """Return the only block, or the one that the user chose."""
     if not blocks:
-        start = next((" ".join(row.cells) for row in grid.rows if any(row.cells)), "")
+        start = next((line for line in grid.seen.values() if line.strip(",;\t ")), "")
         message = tr("No rows of numbers were found. The text begins {text}.", text=quoted(start))
         raise TableError(message if start else tr("The table is empty."))
+    number = origin.options["block"]
     if number not in range(1, len(blocks) + 1) and (number is not None or len(blocks) > 1):
-        choices = [describe(block, k, grid) for k, block in enumerate(blocks, 1)]
+        choices = [_describe(block, k, grid) for k, block in enumerate(blocks, 1)]
         message = tr("Choose which table to read, with block= and its number:")
         raise TableError("\n".join([message, *(c.label for c in choices[:30])]), "block", choices)
     block = blocks[int(number or 1) - 1]
-    origin.block = int(number) if number and len(blocks) > 1 else None
-    origin.sideways = bool(block.turned)
+    origin.block, origin.sideways = int(number) if blocks[1:] else None, bool(block.turned)
     return block
+
+
+def _describe(block: Block, number: int, grid: Grid) -> Answer:
+    """Give a block's place, size and names, with a preview."""
+    rows, names = block.turned or block.rows, block.names
+    columns = sorted({j for row in block.rows for j in row.cells if j in block.span})
+    unseen = (
+        0 if block.turned else sum(i not in grid.seen for i in range(rows[0].line, rows[-1].line))
+    )
+    label = tr("{number}: lines {lines}, from column {start}; size {rows:,} × {columns}; {names}")
+    if block.turned:
+        label = tr("{number}: lines {lines}, read sideways; size {rows:,} × {columns}; {names}")
+    label = label.format(
+        number=number, lines=f"{rows[0].line}–{rows[-1].line}", start=columns[0] + 1,
+        rows=len(block.rows) + unseen, columns=len(columns),
+        names=", ".join(map(quoted, list(names.values())[:8])) or tr("no names"),
+    )  # fmt: skip
+    top = [names.get(j, "") for j in columns[:8]]
+    return Answer(number, label, [top, *(row.pick(columns[:8]) for row in block.rows[:3])])
+
+
+def _summaries(
+    block: Block, columns: dict[str, Any], lines: np.ndarray, origin: Origin
+) -> list[int]:
+    """Return the rows to leave out as totals or means, or ask about one that is in doubt."""
+    gaps = [row.line for row in block.rows[1:] if row.gap and not block.turned]
+    tail = int((lines[-5:] >= gaps[-1]).sum()) if gaps else 0  # the rows below the last gap
+    tail = tail if tail < 5 and (len(gaps) == 1 or 2 * len(gaps) < len(lines)) else 0
+    found = summary_rows(list(columns.values()), len(lines), tail)
+    answer = origin.options["summaries"]
+    if not answer and (doubtful := [i for i, sure in found.items() if not sure]):
+        message = tr(
+            "Line {line} may be a total or a mean, and not a reading. "
+            "Pass summaries='skip' to leave it out, or summaries='keep' to keep it."
+        )
+        raise TableError(message.format(line=lines[min(doubtful)]), "summaries")
+    origin.offered += ["summaries"] if found else []
+    return [] if answer == "keep" else sorted(found)
+
+
+def _note_layout(
+    grid: Grid, block: Block, lines: np.ndarray, sums: np.ndarray, origin: Origin
+) -> None:
+    """Say where the table lies. `lines` are those that were read, with the `sums` among them."""
+    head = [row.line for row in block.head]
+    if block.turned:
+        filled = {j + 1 for row in block.turned for j in row.cells}
+        skipped = sorted(filled - {*head, *lines} | {*sums})
+        head, lines, sums = [], np.array([row.line for row in block.turned]), sums[:0]
+        origin.note(
+            tr("Lines {lines} run sideways, so each was read as a column.", lines=spans(lines))
+        )
+        if skipped:
+            origin.left_out["columns"] = runs_of(skipped)
+            origin.note(tr("Skipped these columns of the file: {list}.", list=spans(skipped)))
+    unused = np.ones(next(reversed(grid.pages)).stop, bool)
+    unused[lines] = unused[[0, *head]] = False
+    unused[sums] = True
+    why, left_out = grid.asides | dict.fromkeys(sums.tolist(), "summary"), dict[str, list[int]]()
+    empty = grid.seen.keys() - {r.line for r in grid.rows if any(j in block.span for j in r.cells)}
+    for i in np.flatnonzero(unused).tolist():
+        if not lines[0] < i < lines[-1]:
+            usual = "" if i in empty and i not in why else "above" if i < lines[0] else "below"
+        elif i in empty or i not in grid.seen:
+            usual = "empty"
+        else:
+            usual = "summary" if MENTION.search(grid.seen[i]) else "within"
+        reason = usual if usual == "above" and why.get(i) == "comment" else why.get(i, usual)
+        left_out.setdefault(reason, []).append(i)
+    for reason in filter(left_out.__contains__, REASONS):
+        origin.left_out[reason] = runs_of(skipped := left_out[reason])
+        shown = (grid.seen.get(i, "").strip(f"{grid.separator}{SHORT} ") for i in skipped[:5])
+        text, n = ", ".join(map(quoted, filter(None, shown))), len(skipped)
+        fields = {"list": spans(skipped), "why": tr(REASONS[reason]), "text": text}
+        bare = ntr("Skipped line {list} ({why}).", "Skipped lines {list} ({why}).", n, **fields)
+        full = ntr(
+            "Skipped line {list} ({why}): {text}.",
+            "Skipped lines {list} ({why}): {text}.",
+            n,
+            **fields,
+        )
+        origin.note(full if text else bare, "header_line" if reason == "above" else "")
+    if any(j not in block.span for row in grid.rows for j in row.cells):
+        message = tr("Read only columns {list}, and not what stands beside them.")
+        origin.note(message.format(list=spans([j + 1 for j in block.span])))
+    if not block.head:
+        origin.note(tr("No line of names was found, so the columns are numbered."), "header_line")
+    elif block.head[0].values:
+        message = tr("Read line {line} as names. If it is data, pass header_line=0.")
+        origin.note(message.format(line=block.head[0].line), "header_line")
+    if len(head) == 2:
+        origin.note(tr("Read line {line} as units, which join the names.", line=head[1]))

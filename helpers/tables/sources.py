@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO
 
 import chardet
+import numpy as np
 
 from helpers.language import tr
 from helpers.tables.errors import TableError
@@ -18,6 +19,7 @@ Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | I
 LIMITS = {"bytes": 300_000_000, "cells": 100_000_000, "workbook cells": 10_000_000}
 #: Text is handled in pages of about this many characters, which bounds the memory in use.
 PAGE = 2_000_000
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  #: how workbooks start
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"]
 _DOCUMENT = re.compile(
     r"\s*(?:%(PDF)-|\{\\(rtf)|<(?:!doctype )?(html|table)|<\?xml|<[!\w][^,;\t>]*>\s*<)", re.I
@@ -35,8 +37,8 @@ def check_size(size: int, limit: str = "bytes") -> None:
         raise TableError(message)
 
 
-def fetch(source: Source, origin: Origin) -> bytes | str:
-    """Return the content of a local file, an upload, a file object or pasted text."""
+def fetch(source: Source, origin: Origin) -> tuple[bytes, str]:
+    """Return the bytes of a local file, an upload, a file object or text, and their encoding."""
     if isinstance(source, str) and ("\n" in source or "\r" in source or not source.strip()):
         content: bytes | str = source
     elif isinstance(source, str | os.PathLike):
@@ -56,20 +58,26 @@ def fetch(source: Source, origin: Origin) -> bytes | str:
         message = tr("Give a file's name, its bytes, an open file or pasted text, not a {type}.")
         raise TypeError(message.format(type=type(source).__name__))
     check_size(len(content))
-    return content
-
-
-def text_pages(content: bytes | str, encoding: str | None, origin: Origin) -> Iterator[str]:
-    """Yield the text in pages of whole lines, in the encoding given or else the likeliest."""
     if isinstance(content, str):
-        content, encoding = content.encode(errors="replace"), "utf-8"
-    if not encoding and not content.isascii():
-        seen = content.replace(b"\0", b"")  # a stray NUL would make text look like binary
-        guess = chardet.detect(seen, include_encodings=_ENCODINGS, max_bytes=len(seen))
-        if (encoding := guess["encoding"]) and not encoding.lower().startswith("utf"):
-            message = tr("Read the text as {name}. If names look wrong, pass another encoding=.")
-            origin.note(message.format(name=encoding), "encoding")
-    encoding = encoding or "utf-8"
+        return content.encode(errors="replace"), "utf-8"
+    if (
+        (encoding := origin.options.get("encoding"))
+        or content.isascii()
+        or content.startswith(SIGNATURES)
+    ):
+        return content, encoding or "utf-8"
+    # The evidence starts where ASCII ends. A stray NUL would make text look like binary.
+    start = max(int((np.frombuffer(content, np.uint8) > 127).argmax()) - 1000, 0)
+    seen = content[start : start + 10_000].replace(b"\0", b"")
+    encoding = chardet.detect(seen, include_encodings=_ENCODINGS, max_bytes=len(seen))["encoding"]
+    if encoding and not encoding.lower().startswith("utf"):
+        message = tr("Read the text as {name}. If names look wrong, pass another encoding=.")
+        origin.note(message.format(name=encoding), "encoding")
+    return content, encoding or "utf-8"
+
+
+def text_pages(content: bytes, encoding: str) -> Iterator[str]:
+    """Yield the text in pages of whole lines."""
     try:
         file = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
         while page := file.read(PAGE) + file.readline():

@@ -1,6 +1,7 @@
 """From a sheet of a workbook to tab-separated lines, one for each of its rows."""
 
 import io
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,15 +15,13 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 from xlrd import open_workbook
 
 from helpers.language import tr
+from helpers.tables.blocks import find_blocks
 from helpers.tables.cells import EITHER_MARK, UNSAVED
 from helpers.tables.errors import Answer, TableError, quoted
-from helpers.tables.grid import Grid, make_grid
-from helpers.tables.layout import find_blocks
-from helpers.tables.lines import join_cells
+from helpers.tables.grid import Grid, join_cells
 from helpers.tables.origin import Origin
 from helpers.tables.sources import check_size
 
-SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
@@ -45,7 +44,7 @@ def sheet_grid(content: bytes, sheet: str | None, named: int | None, origin: Ori
                 rows[i - 1] += [""] * (j - len(rows[i - 1]))
                 rows[i - 1][j - 1] = UNSAVED
             text = "".join(join_cells(list(map(_spell, row))) + "\n" for row in rows)
-            grids[name] = make_grid([text or "\n"], "\t", named, hidden[name])
+            grids[name] = Grid([text or "\n"], "\t").survey(named, hidden[name])
     blocks = {name: find_blocks(grid.rows, named) for name, grid in grids.items()}
     full = [name for name in grids if any(b.head or len(b.rows) > 1 for b in blocks[name])]
     if len(full) > 1 or not grids:
@@ -140,5 +139,7 @@ def _spell(value: object) -> str:
         clock = f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
         return clock.removesuffix(".000000")
     if isinstance(value, float):  # one more zero stops a stored 1.234 from looking like 1234
-        return f"{value}0" if EITHER_MARK.fullmatch(str(value)) else str(value).removesuffix(".0")
+        return (
+            f"{value}0" if re.fullmatch(EITHER_MARK, str(value)) else str(value).removesuffix(".0")
+        )
     return " ".join(str(value).splitlines()).strip()

@@ -82,6 +82,8 @@ ONE_TABLE = {
     "class average and more": PLAIN + "Class average,7,4.9\nHighest,13,8.5\n",
     "totals of one row": "g,x,y\nA,2,1.5\nA Total,2,1.5\n" + PLAIN[14:] + "B Total,33,23\n",
     "a constant below": PLAIN + "\ng (m/s2),9.81\n",
+    "a result among labels": PLAIN + "slope,0.65\nintercept,0.3\n",
+    "a closing line among labels": PLAIN + "End of run\n",
     "class average in Chinese": PLAIN + "班级平均分,7,4.9\n",
     "subtotals": GROUPS.format("Subtotal,6,4.75\n") + "Subtotal,29,19.75\nTotal,35,24.5\n",
     "named subtotals": GROUPS.format("Total AB,6,4.75\n") + "CDE total,29,19.75\n",
@@ -162,6 +164,8 @@ def test_a_block_has_a_preview_and_must_exist():
         "test,y\nSodium,140\nAlbumin,4\nTotal protein,7\n",
         "x,y,note\n1,2,\n2,4,mean of two\n3,6,\n",
         "x,y\n1,2\n2,4\n3,6\n",
+        "term,y\nintercept,1.2\nslope,2.2\n",
+        "name,y\nAnn,70\nBo,80\nLi Wei Chen,\n",
         "x,y\n1,2.1\n2,3.9\n\n3,6.2\n",
         "x,y\n1,2\n2,4\n3,6\n4,8\n10,20\n",
         "x,y\n1,2.1\n2,3.9\n3,6.2\n\n4,8.1\n",
@@ -175,7 +179,7 @@ def test_readings_that_resemble_summaries_stay(text):
 
 
 @pytest.mark.parametrize(
-    "end", ["F,35,24.5\n", "Class average,6,5.5\n", "\nF,35,11\n", "\n,319,150.9\n"]
+    "end", ["F,35,24.5\n", "Class average,6,5.5\n", "\nF,35,11\n", "\n,319,150.9\n", "slope,2,1\n"]
 )
 def test_a_row_in_doubt_is_asked_about(end):
     assert refusal(PLAIN + end).argument == "summaries"
@@ -263,6 +267,29 @@ def test_settings_above_commented_names(settings, names, gap):
     rows = "".join(f"  {k}.5" * len(names.split()) + "\n" for k in (1, 2, 4))
     table = read_table(f"{settings}{gap}#  {names}\n{rows}")
     assert list(table) == names.split() and table.y.tolist() == [1.5, 2.5, 4.5]
+
+
+@pytest.mark.parametrize("top", ["", "Gain:,2\n", "Range,0,10\nGain:,2\n\n"])
+def test_numbered_samples_are_not_turned(top):
+    assert read_table(top + "S1,1,5,7,9\nS2,2,4,8,3\n").shape == (2, 5)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("t\n1\n\n2\nslope,2.2\n", 2),
+        ("Gain:,2\nA,5\nA,6\nB,8\n", 3),
+        ("Lab 3,\n1,41\n2,27\n", 2),
+        ("User,me\nRate,50\n1,2,5\n3,1,2\n4,9,4\n", 3),
+        ("x,note,\n1,,\n2,,\n,,\n3,late,\n4,late,\n", 4),
+    ],
+)
+def test_short_tables_keep_just_their_readings(text, rows):
+    assert len(read_table(text)) == rows
+
+
+def test_settings_that_touch_a_single_column():
+    assert read_table("Probe,10,10\nRate,50\nn\n4.5\n2.5\n").to_dict("list") == {"n": [4.5, 2.5]}
 
 
 def test_a_comment_does_not_hide_a_gap():

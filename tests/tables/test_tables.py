@@ -137,6 +137,7 @@ def test_shapes_and_options(text, options, expected):
         ("x,y\n1,2\n3,4\nsix,7\n", "Line 4, column 'x'"),
         ("x,y\n1,2\n3,4\n6,O.7\n", "Line 4, column 'y'"),
         ("1..5,2\n3,4\n6,7\n", "Line 1, column 'column 1'"),
+        ("about 1.5,2\n3,4\n6,7\n", "Line 1, column 'column 1'"),
         ("y\n1..5\n2\n3\n", "Line 2, column 'y'"),
         ("y\n1\n2\nbroken\n", "Line 4, column 'y'"),
         ('"x\n(s)",y\n1,2\n3,4\n5,<6\n', "Line 5, column 'y'"),
