@@ -169,7 +169,7 @@ class LiveFigure:
         return sentences(self.sentence, self.note)
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
-        close_on_rerun(self, forget=True)
+        close_on_rerun(self)
         panel = self._opened()
         _, metadata = panel.view._repr_mimebundle_() or ({}, {})
         data, about = self.still()

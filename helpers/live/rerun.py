@@ -27,11 +27,8 @@ def running_cell() -> tuple[str, str]:
     return request["metadata"].get("cellId") or request["content"]["code"], request["msg_id"]
 
 
-def close_on_rerun(shown: Closable, forget: bool = False) -> None:
-    """Note that the running cell shows `shown`, and close what its earlier runs showed.
-
-    With `forget`, those of its kind also leave IPython's history, which would keep them for ever.
-    """
+def close_on_rerun(shown: Closable) -> None:
+    """Note that the running cell shows `shown`, and close what its earlier runs showed."""
     cell, run = running_cell()
     if not cell:
         return
@@ -42,16 +39,3 @@ def close_on_rerun(shown: Closable, forget: bool = False) -> None:
             if not runs:
                 del _on_show[old]
                 old.close()
-                if forget and type(old) is type(shown):
-                    _drop_from_history(old)
-
-
-def _drop_from_history(result: object) -> None:
-    """Let go of ``Out[n]`` and ``_n`` for a run whose number is no longer on the page."""
-    shell: Any = get_ipython()
-    history = shell.history_manager.output_hist
-    for n in [n for n, kept in history.items() if kept is result]:
-        del history[n]
-        for names in shell.user_ns, shell.user_ns_hidden:
-            if names.get(f"_{n}") is result:
-                del names[f"_{n}"]
