@@ -28,7 +28,11 @@ def _grouped(groups: ArrayLike, y: Floats) -> tuple[list[str], Index]:
     check_paired(y=(y, y), groups=(groups, index.astype(float)))
     if not 2 <= len(names) <= len(MARKERS):
         raise Refusal(tr("This figure needs from 2 to {most} groups.", most=len(MARKERS)))
-    return names.tolist(), index
+    # The chapter passes in its own data, whose labels a reader should see in their language.
+    known = {"Adelie": tr("Adelie"), "Chinstrap": tr("Chinstrap"), "Gentoo": tr("Gentoo")}
+    known |= {f"treatment {i}": tr("treatment {i}", i=i) for i in (1, 2)}
+    known["control"] = tr("control")
+    return [known.get(name, name) for name in names.tolist()], index
 
 
 def _means(values: Floats, index: Index, name: str) -> Floats:
@@ -48,9 +52,7 @@ def within_groups(
     """
     if x is None and y is None and groups is None:
         birds = load_dataset("penguins").dropna()
-        x, y = birds.bill_length, birds.bill_depth
-        species = {"Adelie": tr("Adelie"), "Chinstrap": tr("Chinstrap"), "Gentoo": tr("Gentoo")}
-        groups = birds.species.map(species)
+        x, y, groups = birds.bill_length, birds.bill_depth, birds.species
     if x is None or y is None or groups is None:
         raise Refusal(tr("Give x, y and groups, or none of them to see the chapter's example."))
     points = np.array(as_xy(x, y))
@@ -105,8 +107,7 @@ def group_means(y: ArrayLike | None = None, groups: ArrayLike | None = None) -> 
     """
     if y is None and groups is None:
         plants = load_dataset("plant_growth")
-        labels = {f"treatment {i}": tr("treatment {i}", i=i) for i in (1, 2)}
-        y, groups = plants.weight, plants.group.map(labels | {"control": tr("control")})
+        y, groups = plants.weight, plants.group
     if y is None or groups is None:
         raise Refusal(tr("Give both y and groups, or neither to see the chapter's example."))
     values = as_vector(y, "y")
