@@ -26,6 +26,8 @@ def breakable(mathml: str) -> str:
     2
     """
     formula = fromstring(_NOT_XML.sub(lambda entity: unescape(entity[0]), mathml))
+    for box in formula.iterfind(".//menclose[@notation='box']"):
+        box.tag, box.attrib = "mrow", {"class": "boxed"}  # Firefox and WebKit would draw a second
     if formula.get("display") == "block":
         return f'<span class="formula scroll">{_wrapping(list(formula), _DISPLAY)}</span>'
     html = _wrapping(list(formula), {})
@@ -39,10 +41,10 @@ def _wrapping(nodes: list[Element], style: dict[str, str]) -> str:
     if sum(len("".join(node.itertext())) for node in nodes) <= _SHORT:
         return _math(nodes, style)
     match nodes:
+        case [Element(tag="mrow") as box] if box.get("class") == "boxed":
+            return f'<span class="boxed">{_wrapping(list(box), style)}</span>'
         case [Element(tag="mrow") as row] if not _is_bracketed(row):
             return _wrapping(list(row), style | row.attrib)
-        case [Element(tag="menclose") as box] if box.get("notation") == "box":
-            return f'<span class="boxed">{_wrapping(list(box), style)}</span>'
     breaks = dict(_breaks(nodes))
     if not breaks:
         return _with_words(nodes, style)
