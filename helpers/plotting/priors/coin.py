@@ -95,6 +95,7 @@ def two_priors() -> LiveFigure:
             b=fixed(best[1]),
         )
 
-    stops = [*range(0, 100, 10), *range(100, 500, 50), *range(500, 2001, 250)]
+    stops = [*range(0, 100, 10), *range(100, 500, 50), *range(500, 1000, 100)]
+    stops += range(1000, 2001, 250)
     tosses = Slider.over(tr("tosses n"), stops, 0, format=",")
     return LiveFigure(figure, update, [*curves, *names, title], n=tosses)

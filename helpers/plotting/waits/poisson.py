@@ -31,7 +31,9 @@ def poisson_rate(counts: ArrayLike | None = None) -> LiveFigure:
     n, total, constant = len(k), k.sum(), gammaln(k + 1).sum()
     values = np.arange(int(k.max()) + 2)
     observed = np.bincount(k.astype(int), minlength=len(values))
-    control = Slider(tr("rate λ"), 0.35 * k.mean(), 2 * k.mean(), value=1.7 * k.mean())
+    # Half the usual step, so that the chapter's best rate, 0.61, is a stop.
+    low, second, *_, high = Slider(tr("rate λ"), 0.35 * k.mean(), 2 * k.mean()).values
+    control = Slider(tr("rate λ"), low, high, (second - low) / 2, value=1.7 * k.mean())
     rates = np.array(control.values)
 
     def expected(rate: float) -> Floats:
