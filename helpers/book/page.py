@@ -105,7 +105,7 @@ def _relink(link: Tag, chapters: Collection[str]) -> None:
 
 
 def _tidy(table: Tag) -> Tag:
-    """Remove empty headers, which would mislead a screen reader."""
+    """Leave no header without a name, which would mislead a screen reader."""
     if table.thead and not table.thead.get_text().strip():
         table.thead.decompose()
         if table.find_parent(class_="output"):
@@ -115,4 +115,6 @@ def _tidy(table: Tag) -> Tag:
     for header in table.select("th"):
         if not header.get_text().strip():
             header.name = "td"
+        for formula in header.select("math"):  # which gives its header no name by itself
+            formula["aria-label"] = formula.get_text()
     return table

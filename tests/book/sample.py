@@ -23,6 +23,10 @@ $$\frac{a + b + c + d + e + f + g + h + i + j + k + l}{2}$$
 
 $$\frac{a + b + c + d + e + f + g + h + i + j + k + l + m + n + o + p + q + r + s + t}{2}$$
 
+| $k$ | $0$ |
+|--|--|
+| count | 3 |
+
 <div class="alert alert-info">
 
 **Result.** The mean is $\bar x$.
