@@ -94,6 +94,8 @@ def _hashes(columns: list[np.ndarray]) -> np.ndarray:
 
 def runs_of(numbers: Sequence[int] | np.ndarray) -> list[list[int]]:
     """Return the first and last of each unbroken run in some rising numbers."""
+    if numbers[-1] - numbers[0] == len(numbers) - 1:
+        return [[int(numbers[0]), int(numbers[-1])]]
     numbers = np.asarray(numbers)
     ends = np.flatnonzero(numbers[1:] - numbers[:-1] > 1)
     return numbers[np.transpose([[0, *(ends + 1).tolist()], [*ends.tolist(), -1]])].tolist()
