@@ -391,6 +391,14 @@ def test_errors_in_x_match_a_search_over_every_true_x():
         assert 2 * held.cost - fit.chi2 == pytest.approx(stats.chi2.ppf(0.95, 1), rel=1e-3)
 
 
+@pytest.mark.parametrize("errors", [{}, {"sigma": 0.1, "sigma_x": 2}])
+@pytest.mark.parametrize("unit", [10, 100])
+def test_terms_that_cancel_at_clock_times(unit, errors):
+    x = 1.7e9 + unit * X
+    fit, line = fit_curve(lambda x, b, a: a * x + b, x, Y, **errors), fit_line(x, Y, **errors)
+    np.testing.assert_allclose([fit.coef, fit.stderr], [line.coef, line.stderr], 1e-3)
+
+
 def test_profile_intervals_are_where_an_f_test_rejects():
     x, y = X[:8], Y[:8] + 3 * NOISE[8:16]
     fit = fit_curve(decay, x, y, [1, 1])

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from helpers.fitting.basics.display import place
 from helpers.fitting.basics.inputs import Floats, as_matrix, as_noise, as_vector, rows_where
-from helpers.fitting.least_squares.orthogonal import as_measured, orthogonal_regression
+from helpers.fitting.least_squares.orthogonal import Adjustment, as_measured, orthogonal_regression
 from helpers.fitting.searches.climb import Peak
 from helpers.fitting.searches.curve_result import CurveFit, converged
 from helpers.fitting.searches.descent import Distances, Squares, weighted_squares
@@ -174,8 +174,10 @@ class _Problem:
         """The fit at the minimum that coef is near."""
         with suppress(ValueError):
             return self.fit_at(coef)
-        for _ in range(2):  # start + move rounds an answer that is far smaller than the start
-            coef = self.squares.descend(self.box, coef).x
+        # Twice, since start + move rounds an answer that is far smaller than the start. Along a
+        # very narrow valley, only a long step gains more than rounding.
+        for reach in 1, 1e9:
+            coef = self.squares.descend(self.box, coef, reach).x
         return self.fit_at(coef)
 
     def best_fit(self, guessed: bool) -> CurveFit:
@@ -283,12 +285,19 @@ class _Problem:
             widths = [self.box.width(coef, self.box(coef), i) for i in range(len(coef))]
             root = np.diag(np.where(fit.at_bound, widths, fit.stderr))
         best = orthogonal_regression(self.curve, *data, coef, root, self.limits)
-        if np.isfinite(self.limits).any():  # ODRPACK may stop short beside a bound.
+
+        def fit_to(points: Adjustment) -> CurveFit:
+            return replace(self, x=points.x, y=points.y, sigma=points.sigma).fit_at(points.coef)
+
+        found = None
+        if np.isinf(self.limits).all():
+            with suppress(Refusal):
+                found = fit_to(best)
+        if found is None:  # ODRPACK stops short beside a bound, and where floats round x coarsely.
             distances = Distances(self.curve, *data, best.x)
             box = replace(self.box, loglik=distances.squares.loglik)
-            ends = distances.squares.descend(box, np.clip(best.coef, box.low, box.high))
-            best = distances.adjust(ends.x)
-        found = replace(self, x=best.x, y=best.y, sigma=best.sigma).fit_at(best.coef)
+            ends = distances.squares.descend(box, np.clip(best.coef, box.low, box.high), 1e9)
+            found = fit_to(distances.adjust(ends.x))
         measured = as_measured(*data, self.curve(self.x, found.coef))
         return replace(found, **measured, origin=fit.origin, _ready=fit._ready, _bounds=fit._bounds)
 

@@ -64,6 +64,10 @@ def jacobian(
             else:
                 bend, noise = second / first, rounding / first
                 columns[j], errors[j], steps[j] = difference / (2 * step), bend**2 + noise, step
+                share = step / abs(coef[j])
+                if bend < 1e-8 and share < 0.01 and 1e3 * share * noise < EPS:
+                    step *= 0.1 / share  # Terms that cancel, as in ax + b at a date, hide rounding.
+                    continue
                 # Truncation grows as the step squared, and rounding shrinks as the step grows.
                 better = (noise / max(bend, noise, 1e-5) ** 2) ** (1 / 3)
                 if not ((bend > _BENT and better < 0.3) or (noise > _ROUNDED and better > 3)):
