@@ -62,7 +62,10 @@ class Result:
             for number in (self.value, self.stderr, *self.interval)
         )
         both = f"({value} ± {stderr}){times_ten(power)}" if power else f"{value} ± {stderr}"
-        low, high = (end + times_ten(power) for end in ends)
+        low, high = (
+            text + times_ten(power) if math.isfinite(end) else text
+            for text, end in zip(ends, self.interval, strict=True)
+        )
         return [self.label, both, self.unit, tr("{low} to {high}", low=low, high=high)]
 
 

@@ -66,6 +66,46 @@ def test_the_quantities_are_what_their_names_say():
     assert doubling.stderr / doubling.value == pytest.approx(growth.stderr[1] / growth.coef[1])
 
 
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_nearly_straight_exponential_has_no_longest_doubling_time(seed, sign):
+    t = np.linspace(0, 10, 20)
+    y = 2 + t / 2 + np.random.default_rng(seed).normal(0.004 * t**2, 0.15)
+    fit = fit_curve("exponential", sign * t, y)
+    rates = np.linspace(-0.1, 0.1, 1000)
+    rss = np.array([np.polyfit(np.exp(b * t), y, 1, full=True)[1][0] for b in rates])
+    rates = rates[rss < fit.rss * (1 + fit.critical_value() ** 2 / fit.df)]
+    time = next(iter(fit.quantities.values()))
+    low, high = time.interval()
+    assert low == pytest.approx(math.log(2) / np.abs(rates).max(), rel=0.02)
+    assert high == pytest.approx(math.log(2) / rates[0] if rates[0] > 0 else math.inf, rel=0.03)
+    assert "±" not in repr(fit)
+    assert "likelihood interval" in repr(time)
+
+
+@pytest.mark.parametrize("errors", [{}, {"sigma": 0.4}, {"sigma": 0.4, "sigma_x": 0.01}])
+def test_the_interval_of_an_area_is_that_of_a_peak_written_with_its_area(errors):
+    def peak(x, area, m, s, c):
+        return CURVES["peak"][0](x, area / s / math.sqrt(2 * math.pi), m, s, c)
+
+    x, y = data("peak", 20 * NOISE)
+    area = fit_curve("peak", x, y, **errors).quantities["area"]
+    peer = fit_curve(peak, x, y, [-0.5, 0.4, 0.1, 1], **errors)
+    assert area.interval(0.9) == pytest.approx(peer.interval(0.9, "profile")[0], rel=1e-4)
+
+
+@pytest.mark.parametrize("key", ["exponential", "wave", "peak", "sigmoid"])
+@pytest.mark.parametrize(("span", "share"), [(600, 1e-4), (10, 1e-4), (10, 0.01), (1, 0.01)])
+def test_clock_times_may_have_errors(key, span, share):
+    for seed in range(3):
+        y = data(key, np.random.default_rng(seed).normal(0, 0.02, 40))[1]
+        near, far = (
+            fit_curve(key, origin + span * T, y, sigma=0.02, sigma_x=share * span)
+            for origin in (0, 1.7e9)
+        )
+        assert far.chi2 == pytest.approx(near.chi2, abs=0.01)
+
+
 def test_saturation_matches_bates_and_watts():
     table = load_dataset("puromycin").query("state == 'treated'")
     fit = fit_curve("saturation", table.concentration, table.rate)

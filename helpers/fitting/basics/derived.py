@@ -25,9 +25,15 @@ class Derived(Report):
     stderr: float
     rough: bool
     _critical_value: Callable[[float], float]
+    _profile: Callable[[float], tuple[float, float]] | None = None  # the interval at a level
 
     def interval(self, level: float = 0.95) -> tuple[float, float]:
-        """(low, high): the value ± as many standard errors as the fit's own intervals reach."""
+        """(low, high): the value ± as many standard errors as the fit's own intervals reach.
+
+        A ready curve's quantities have profile likelihood intervals instead.
+        """
+        if self._profile:
+            return self._profile(level)
         reach = self._critical_value(level) * self.stderr
         return self.value - reach, self.value + reach
 
@@ -36,10 +42,12 @@ class Derived(Report):
 
     def _table(self) -> list[list[str]]:
         row = self.name or tr("value"), self.value, self.stderr, self.interval()
-        return estimates_table(tr("95% interval"), [row])
+        return estimates_table(
+            tr("95% likelihood interval") if self._profile else tr("95% interval"), [row]
+        )
 
     def _notes(self) -> list[str]:
-        if not self.rough:
+        if self._profile or not self.rough:
             return []
         return [
             tr(

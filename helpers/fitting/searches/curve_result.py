@@ -1,8 +1,9 @@
 """What `fit_curve` returns, and the check that it is at a true minimum."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property, partial
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,10 @@ from helpers.fitting.basics.inputs import EPS, Floats
 from helpers.fitting.basics.result import standard_errors
 from helpers.fitting.least_squares.regression import LinearFit, regress
 from helpers.fitting.searches.climb import Peak
-from helpers.fitting.searches.descent import Distances, weighted_squares
-from helpers.fitting.searches.landscape import Landscape
+from helpers.fitting.searches.descent import Distances, Squares, weighted_squares
+from helpers.fitting.searches.landscape import Landscape, moved
 from helpers.fitting.searches.objective import usable
-from helpers.fitting.searches.profile import ProfileLikelihood
+from helpers.fitting.searches.profile import ProfileLikelihood, crossing
 from helpers.fitting.searches.profiled import ProfiledFit
 from helpers.fitting.searches.ready import QUANTITY_LABELS, ReadyCurve
 from helpers.fitting.searches.tangent import TangentBasis
@@ -65,10 +66,46 @@ class CurveFit(ProfiledFit, LinearFit):
         found = {}
         for key, function in (self._ready.quantities(*self.coef) if self._ready else {}).items():
             try:
-                found[key] = self.derive(function, tr(QUANTITY_LABELS[key]))
+                quantity = self.derive(function, tr(QUANTITY_LABELS[key]))
             except ValueError:  # It depends on a parameter that has no error.
                 continue
+            profile = cache(partial(self._interval_of, function, quantity.stderr))
+            found[key] = replace(quantity, _profile=profile) if self.rss else quantity
         return found
+
+    @np.errstate(all="ignore")
+    def _interval_of(
+        self, function: Callable[..., Any], stderr: float, level: float
+    ) -> tuple[float, float]:
+        """A quantity's least and greatest value over the curves that the data do not reject."""
+        coef, z = self.coef, self._depth(level)
+        i, *others = (i for i in range(len(coef)) if np.isnan(function(*moved(coef, i, np.nan))))
+        if others:
+            ends = self._pulled_ends(function, stderr, z)
+        else:  # It may turn at 0: a rate that could be 0 has no longest half-life.
+            low, high = self._ends(i, z)
+            ends = [function(*moved(coef, i, v)) for v in (low, high, np.clip(0, low, high))]
+        return float(min(ends)), float(max(ends))
+
+    def _pulled_ends(self, function: Callable[..., Any], stderr: float, z: float) -> list[float]:
+        """An extra residual pulls the quantity to a target. The best fit then is on its profile."""
+        profile, residuals = self._profile(0), self._squares.residuals
+        stiffness = 10 * self._noise_unit / stderr
+
+        @cache
+        def pulled(target: float) -> Floats:
+            both = Squares(
+                lambda c: np.append(residuals(c), stiffness * function(*c)),
+                np.append(np.zeros(self.n), stiffness * target),
+            )
+            return both.descend(replace(profile.f, loglik=both.loglik), profile.peak.x).x
+
+        value, drop = function(*self.coef), z * z / 2
+        targets = (
+            crossing(lambda t: profile.f(pulled(t)), value, side * stderr, side * math.inf, drop)
+            for side in (-z, z)
+        )
+        return [t if math.isinf(t) else function(*pulled(t)) for t in targets]
 
     def predict(self, x: ArrayLike) -> Any:
         """The fitted curve at new x."""
@@ -89,14 +126,15 @@ class CurveFit(ProfiledFit, LinearFit):
         # With σ estimated, this makes the interval exactly Student's if the model is linear.
         return z if self.sigma is not None else math.sqrt(self.n * math.log1p(z * z / self.df))
 
-    def _profile(self, i: int) -> ProfileLikelihood:
-        curve, n = self.basis.curve, self.n
+    @property
+    def _squares(self) -> Squares:
+        curve = self.basis.curve
         if self.sigma is None or self.sigma_x is None:
-            squares = weighted_squares(partial(curve, self.x), self.y, self.weights)
-        else:
-            squares = Distances(
-                curve, self.x, self.y, self.sigma_x, self.sigma, self.basis.x
-            ).squares
+            return weighted_squares(partial(curve, self.x), self.y, self.weights)
+        return Distances(curve, self.x, self.y, self.sigma_x, self.sigma, self.basis.x).squares
+
+    def _profile(self, i: int) -> ProfileLikelihood:
+        squares, n = self._squares, self.n
 
         def loglik(coef: Floats) -> float:
             rss = blas.dnrm2(squares.residuals(coef)) ** 2
@@ -119,8 +157,11 @@ class CurveFit(ProfiledFit, LinearFit):
     def _notes(self) -> list[str]:
         notes = [f"y = {self.formula}"] if self._ready else []
         for key, quantity in self.quantities.items():
-            value, error, _ = estimate_cells(quantity.value, quantity.stderr, math.nan, math.nan)
-            notes.append(f"{tr(QUANTITY_LABELS[key])} = {value} ± {error}")
+            skewed = quantity.rough and not self._why_no_profile  # so that ± would mislead
+            ends = quantity.interval() if skewed else (math.nan, math.nan)
+            value, error, interval = estimate_cells(quantity.value, quantity.stderr, *ends)
+            spread = f"({tr('95% likelihood interval')}: {interval})" if skewed else f"± {error}"
+            notes.append(f"{tr(QUANTITY_LABELS[key])} = {value} {spread}")
         return [*notes, *super()._notes()]
 
 

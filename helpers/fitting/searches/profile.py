@@ -123,9 +123,12 @@ def crossing(
         # The root of the fall is almost linear in the distance, so few climbs are needed.
         return math.sqrt(min(max(top - loglik(place(length)), 0) / drop, 1e4)) - 1
 
-    inside, outside = 0.0, min(1.0, room)
+    inside, outside, last, gain = 0.0, min(1.0, room), -1.0, 0.0
     while (short := excess(outside)) < 0:
-        if outside >= min(room, _FARTHEST):
+        # Once ℓ has levelled off, going farther would find only the function's own rounding.
+        level = outside > 100 and room > _FARTHEST and abs(short - last) < min(gain, 1e-4)
+        if level or outside >= min(room, _FARTHEST):
             return bound
-        inside, outside = outside, min(outside * (1.2 if short > -0.1 else 4), room)
+        last, gain = short, abs(short - last)
+        inside, outside = outside, min(outside * (1.2 if short > -0.1 and outside < 4 else 4), room)
     return place(brentq(excess, inside, outside, xtol=1e-14, rtol=1e-7, disp=False))
