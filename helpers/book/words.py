@@ -53,7 +53,7 @@ def words() -> dict[str, str]:
         "no_notes": tr("This slide has no notes."),
         "fill": tr("Full screen"),
         "deck_needs_script": tr("These slides need JavaScript."),
-        "keys": tr(
+        "shortcuts": tr(
             "Page Down, → or space: next. Page Up or ←: back. B or full stop: black screen. "
             "F5: full screen. N: these notes."
         ),

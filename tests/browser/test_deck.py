@@ -124,6 +124,7 @@ def test_notes_are_only_in_the_speakers_window_which_takes_keys_too(page):
     notes = opened.value
     expect(notes.locator("main")).to_contain_text("Expect")
     expect(notes.locator("main")).to_contain_text("A half.")
+    expect(notes.locator("main")).to_contain_text("Page Down")
     assert page.locator(f"{SLIDE} .body").inner_text().split()[:2] == ["Predict.", "Which"]
     assert not {"Expect", "half."} & set(page.locator("body").inner_text().split())
     notes.keyboard.press("PageUp")
