@@ -55,12 +55,12 @@ class Formula:
 class FormulaFit(CurveFit):
     """A fit of a typed formula."""
 
-    _text: str
+    _typed: str
 
     @property
     def formula(self) -> str:
         """The formula as it was typed."""
-        return self._text
+        return self._typed
 
     def _default_method(self) -> str:
         # As for a ready curve: a parameter is often a divisor, and its interval is then lopsided.
@@ -133,7 +133,7 @@ def fit_formula(
     fit = fit_curve(model, x, y, _guesses(start, names), **options)
     kept = {field.name: getattr(fit, field.name) for field in fields(fit) if field.init}
     kept["names"] = names
-    return FormulaFit(**kept, _text=text)
+    return FormulaFit(**kept, _typed=text)
 
 
 def read_curve(text: str) -> Formula:
