@@ -47,9 +47,10 @@ def cut(notebook: NotebookNode, page: str) -> list[Slide]:
         deck.add(cell, _blocks(cell, box))
     slides = [slide for slide in deck.slides if slide.blocks]
     for slide in slides:
-        for above, block in pairwise([None, *slide.blocks]):
-            if above and above.select_one(".line"):
+        for above, block in pairwise(slide.blocks):
+            if above.select_one(".derivation, .aligned"):
                 _mark(block, "step")  # or it would come with the derivation's last line
+        for block in slide.blocks:
             _divide(block)
     return slides
 
@@ -168,7 +169,7 @@ def _divide(block: Tag) -> None:
         _mark(item, "item")
     for line in lines:
         _mark(line, "line")
-    for number, entry in enumerate(entries, start=int(str(block.get("start", 1)))):
+    for number, entry in enumerate(entries, start=int(str(block.get("start", "1")))):
         _mark(entry, "words")
         if block.name == "ol":
             entry["value"] = str(number)  # Entries that are not on the screen would not be counted.
