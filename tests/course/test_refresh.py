@@ -158,7 +158,7 @@ def test_nbval_accepts_refreshed_outputs_but_no_warning_or_stale_output(
     write_notebook(tmp_path / "chapter.ipynb", *read_notebook(refreshed).cells, WARNING, stale)
     for name in ("conftest.py", "pyproject.toml"):
         shutil.copy(pytestconfig.rootpath / name, tmp_path)
-    command = [sys.executable, "-X", "utf8", "-m", "pytest", "chapter.ipynb"]
+    command = [sys.executable, "-X", "utf8", "-m", "pytest", "-n0", "chapter.ipynb"]
     report = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8").stdout
     assert "2 failed, 5 passed" in report
     assert "FAILED chapter.ipynb::Cell 5" in report
