@@ -266,8 +266,8 @@ def column_basis(
     ('intercept', 'age')
     """
     intercept = bool(intercept)
-    ranges = [(1.0, 1.0)] * intercept + [(column.min(), column.max()) for column in x.T]
-    low, high = np.array(ranges).T
+    low, high = np.ones((2, intercept + x.shape[1]))
+    low[intercept:], high[intercept:] = x.min(axis=0), x.max(axis=0)
     names = ("intercept",) * intercept + tuple(name for column in columns for name in column.names)
     # Centring needs a column of ones to absorb the shift: ours, or one that the user supplied.
     constants = np.flatnonzero((low == high) & (high != 0))

@@ -36,26 +36,27 @@ class Peak:
         return error or f.width(self.x, self.height, i)
 
 
-def climb(f: Landscape, x: Floats) -> Peak:
-    """Go uphill from x.
+def climb(f: Landscape, x: Floats, record: float = -math.inf) -> Peak:
+    """Go uphill from x, but give up once the pace is far too slow to beat the height `record`.
 
     >>> f = Landscape(lambda x: -((x[0] - 3) ** 2), np.array([-9.0]), np.array([9.0]))
     >>> climb(f, np.zeros(1)).x.round(6)
     array([3.])
     """
     for _ in range(8 + len(x)):
-        peak = _smooth_climb(f, x)
+        peak = _smooth_climb(f, x, record)
         x = try_bounds(f, peak, onto=peak.root is None)
         if x is peak.x:
             if peak.root is not None:
                 return peak
-            x = _nelder_mead(f, x, peak.height)
-            if f(x) - peak.height < 1e-4 * f.bend(peak.height):
-                return Peak(x, f(x), None)
+            x = _nelder_mead(f, x, peak.height, record)
+            height = f(x)
+            if height - peak.height < max(1e-4 * f.bend(peak.height), 1e-3 * (record - height)):
+                return Peak(x, height, None)
     return Peak(x, f(x), None, settled=False)
 
 
-def _smooth_climb(f: Landscape, x: Floats) -> Peak:
+def _smooth_climb(f: Landscape, x: Floats, record: float) -> Peak:
     """Climb with the parameters that are not on a bound."""
     axes = np.diag(1e-3 * np.where(x == 0, 1, np.abs(x)))[:, f.free(x)]
     height, stalls = f(x), 0
@@ -75,7 +76,7 @@ def _smooth_climb(f: Landscape, x: Floats) -> Peak:
             return peak
         axes, before = axes @ stretch, height
         x, height = _bfgs(f, x, height, axes, slope)
-        stalls += height - before < 1e-3 * target
+        stalls += height - before < 1e-3 * max(target, record - height)
         axes = axes * math.sqrt(target)
     return Peak(x, height, None)
 
@@ -152,7 +153,7 @@ def try_bounds(f: Landscape, peak: Peak, onto: bool) -> Floats:
     return x
 
 
-def _nelder_mead(f: Landscape, x: Floats, height: float) -> Floats:
+def _nelder_mead(f: Landscape, x: Floats, height: float, record: float) -> Floats:
     """A search that needs no derivatives, from a simplex over which ℓ changes by about 1."""
     free = np.flatnonzero(f.free(x)).tolist()
     axes, count = np.eye(len(x))[:, free] * [f.width(x, height, i) for i in free], len(free)
@@ -163,8 +164,8 @@ def _nelder_mead(f: Landscape, x: Floats, height: float) -> Floats:
 
     options = {
         "initial_simplex": np.vstack([np.zeros(count), np.eye(count)]),
-        "xatol": 1e-8,
-        "fatol": 1e-5 * f.bend(height),
+        "xatol": 1e-8 if height > record else math.inf,
+        "fatol": max(1e-5 * f.bend(height), 1e-4 * (record - height)),
         "maxfev": 400 * count,
         "adaptive": count > 2,
     }

@@ -8,6 +8,7 @@ equally along each and along their mixtures.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 from operator import le
 
@@ -26,10 +27,14 @@ class Landscape:
     fineness: float = 1e-4
 
     def __call__(self, x: Floats) -> float:
-        # Lists compare faster than short arrays. NaN and infinity never reach the user's function.
-        at = x.tolist()
-        inside = all(map(le, self.low.tolist(), at)) and all(map(le, at, self.high.tolist()))
-        return self.loglik(x) if inside else -math.inf
+        # NaN and infinity never reach the user's function.
+        (low, high), at = self._lists, x.tolist()
+        return self.loglik(x) if all(map(le, low, at)) and all(map(le, at, high)) else -math.inf
+
+    @cached_property
+    def _lists(self) -> tuple[list[float], list[float]]:
+        """The bounds, since lists compare faster than short arrays."""
+        return self.low.tolist(), self.high.tolist()
 
     def bend(self, height: float) -> float:
         """The second difference that axes are tuned to: small, but far above ℓ's rounding."""

@@ -53,7 +53,7 @@ def find_maximum(f: Landscape, start: Floats, names: tuple[str, ...]) -> tuple[L
     """The highest checked peak found, and the landscape as finely as it can be measured there."""
     _check_is_a_log(f, start)
     try:
-        found = _checked_climb(f, start, names)
+        found = _checked(f, climb(f, start), names)
     except Refusal:
         if f(start) == 0 == f(1.01 * start):  # A long product has underflowed.
             raise Refusal(tr(_NO_LOG)) from None
@@ -65,17 +65,16 @@ def find_maximum(f: Landscape, start: Floats, names: tuple[str, ...]) -> tuple[L
     for _ in range(10):
         peak = found[1]
         for other in other_starts(f, peak.x, {i: peak.width(f, i) for i in range(len(start))}):
-            with suppress(Refusal):  # A spike, such as every mixture has, is no rival.
-                rival = _checked_climb(f, other, names)
-                if rival[1].height > found[1].height + 10 * f.bend(peak.height):
-                    found = rival
+            record = found[1].height + 10 * f.bend(peak.height)
+            if (rival := climb(f, other, record)).height > record:
+                with suppress(Refusal):  # A spike, such as every mixture has, is no rival.
+                    found = _checked(f, rival, names)
         if found[1] is peak:
             break
     return found
 
 
-def _checked_climb(f: Landscape, start: Floats, names: tuple[str, ...]) -> tuple[Landscape, Peak]:
-    peak = climb(f, start)
+def _checked(f: Landscape, peak: Peak, names: tuple[str, ...]) -> tuple[Landscape, Peak]:
     if peak.root is None:
         # Rounding inside the user's function can hide a parabola from short steps.
         coarse = replace(f, fineness=1e-2)
@@ -83,7 +82,7 @@ def _checked_climb(f: Landscape, start: Floats, names: tuple[str, ...]) -> tuple
         if smooth.root is not None and smooth.height > peak.height - f.fineness:
             f, peak = coarse, smooth
     # Where ℓ is no parabola, require it to fall, but not as a cliff, on each open side.
-    doubts = [i for i in range(len(start)) if peak.root is None or not peak.root[i].any()]
+    doubts = [i for i in range(len(names)) if peak.root is None or not peak.root[i].any()]
     _check_has_no_cliff(f, peak, doubts, names)
     if flat := [names[i] for i in doubts if _is_flat(f, peak, i)]:
         raise Refusal(tr(_FLAT, names=", ".join(flat)))

@@ -3,10 +3,9 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-from scipy.optimize import brentq, fsolve
+from scipy.optimize import brentq
 
 from helpers.fitting.basics.display import Report
 from helpers.fitting.basics.inputs import Floats
@@ -75,35 +74,39 @@ class ProfileLikelihood:
         """An end of the interval with no climbing, if ℓ is nearly a parabola.
 
         There ℓ has fallen by z²/2 and is level in the other parameters: as many equations as
-        unknowns. In units of the peak's own axes, their Jacobian is nearly the identity.
+        unknowns. In units of the peak's own axes their Jacobian is nearly the identity, so
+        Broyden's method, which starts from that, needs only a few steps.
         """
         f, peak, root = self.f, self.peak, self.peak.root
         if root is None or root.shape[1] < len(root):
             return None
         axes = root @ np.linalg.svd(root[[self.i]])[2].T  # Only the first moves parameter i.
         axes[:, 0] *= np.sign(axes[self.i, 0] * z)
-        h = math.sqrt(f.bend(peak.height))
-        steps, identity = h * axes.T[1:], np.eye(len(root))
-
-        @cache
-        def errors(*u: float) -> list[float]:
+        h, z = math.sqrt(f.bend(peak.height)), abs(z)
+        nudges, inverse = h * axes.T[1:], np.eye(len(root))
+        u, step = z * inverse[0], None
+        for _ in range(10 + 2 * len(root)):
             x = peak.x + axes @ u
             height, rise, moves = f(x), 0.0, []
-            for step in steps:
-                down, up = f(x - step) - height, f(x + step) - height
+            for nudge in nudges:
+                down, up = f(x - nudge) - height, f(x + nudge) - height
                 if not -math.inf < down + up < 0:  # Outside the domain, or at a saddle.
-                    return [1e3] * len(u)
+                    return None
                 moves.append(h * (up - down) / 2 / (down + up))
                 rise -= (up - down) ** 2 / 8 / (down + up)
-            miss = math.sqrt(2 * max(peak.height - height - rise, 0)) - abs(z)
-            # Exact zeros stop the solver as soon as the answer is good enough.
-            solved = abs(miss) < 1e-6 and rise < 1e-6
-            return [0.0] * len(u) if solved else [miss, *moves]
-
-        u, *_ = fsolve(lambda u: errors(*u), abs(z) * identity[0], (), lambda u: identity, True)
-        if any(errors(*u)) or not 1 / 4 < u[0] / abs(z) < 4:
-            return None
-        return peak.x[self.i] + axes[self.i, 0] * u[0]
+            if not 0 < (fall := peak.height - height - rise) < math.inf:
+                return None
+            errors = np.array([math.sqrt(2 * fall) - z, *moves])
+            if step is not None:
+                row = step @ inverse
+                inverse -= np.outer(inverse @ errors, row / (row @ errors + step @ step))
+            step = -inverse @ errors
+            u = u + step
+            if not 1 / 4 < u[0] / z < 4:
+                return None
+            if abs(errors[0]) + abs(step[0]) < 1e-4 and rise < 1e-6:
+                return peak.x[self.i] + axes[self.i, 0] * u[0]
+        return None
 
 
 def crossing(

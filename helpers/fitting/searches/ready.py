@@ -96,16 +96,18 @@ class ReadyCurve:
         few = self._grouped(*rows)
         grid = np.array(np.meshgrid(*self._grid(few[0], few[1], scale), indexing="ij"))
         misfit = (self._solve(scale, grid[..., None], *few)[1] ** 2).sum(axis=-1)
-        forms = [
-            leastsq(
+        valleys, best = _lowest_valleys(misfit), misfit.min()
+        forms = list(grid.reshape(len(grid), -1).T[valleys])
+        # The grid is fine, so a form that explains under half of what the best does cannot win.
+        hopeful = misfit.flat[valleys] <= (best + misfit.max()) / 2 + 20 * best / len(few[0])
+        for j in np.flatnonzero(hopeful):
+            forms[j] = leastsq(
                 lambda f: self._solve(scale, f, *rows)[1],
-                form,
+                forms[j],
                 ftol=1e-13,
                 xtol=1e-10,
                 full_output=True,
             )[0]
-            for form in grid.reshape(len(grid), -1).T[_lowest_valleys(misfit)]
-        ]
         forms.sort(key=lambda form: (self._solve(scale, form, *rows)[1] ** 2).sum().round(10))
         if self._needs_origin(scale, *forms[0]):
             scale = _Scale(scale.middle, scale.half, x.min())

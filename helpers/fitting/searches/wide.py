@@ -23,6 +23,7 @@ class WideSearch:
 
     def __init__(self, squares: Squares, box: Landscape, points: list[Floats]) -> None:
         self.squares, self.box = squares, box
+        self._heights: dict[bytes, float] = {}
         self.linear: list[int] = []
         for i in range(len(box.low)):
             if self._is_linear([*self.linear, i], points):
@@ -68,7 +69,9 @@ class WideSearch:
 
     def _height(self, x: Floats) -> float:
         inside = (self.box.low <= x).all() and (x <= self.box.high).all()
-        return self.box(self.solved(x)) if inside else -math.inf
+        if (key := x.tobytes()) not in self._heights:  # Scans cross the same points.
+            self._heights[key] = self.box(self.solved(x)) if inside else -math.inf
+        return self._heights[key]
 
     def distance(self, x: Floats, start: Floats) -> float:
         """By ratios and signs, to choose among equal fits, such as a wave and its aliases."""
