@@ -3,7 +3,7 @@
 import numpy as np
 
 from helpers.exercises import Array, Number, Question, bank_problem, lazy, require
-from helpers.exercises.bank.likelihood import argmax
+from helpers.exercises.peaks import argmax
 
 special = lazy("scipy.special")
 

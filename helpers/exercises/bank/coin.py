@@ -16,7 +16,7 @@ from helpers.exercises import (
     bank_problem,
     require,
 )
-from helpers.exercises.bank.likelihood import argmax
+from helpers.exercises.peaks import argmax
 
 
 def derivative(function: Callable[[float], float], at: float) -> float:

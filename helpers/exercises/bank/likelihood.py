@@ -1,7 +1,6 @@
 """Problems for chapter 1: probabilities, densities, likelihoods and their logs."""
 
 import math
-from collections.abc import Callable
 from itertools import product
 from statistics import NormalDist
 
@@ -18,21 +17,9 @@ from helpers.exercises import (
     lazy,
     require,
 )
+from helpers.exercises.peaks import argmax
 
 sp = lazy("sympy")
-
-
-def argmax(function: Callable[[np.ndarray], np.ndarray], low: float, high: float) -> float:
-    """Where a function with one peak is highest, by ever finer grids: a route with no calculus.
-
-    >>> round(argmax(lambda a: 5 - (a - 1) ** 2, -10, 10), 6)
-    1.0
-    """
-    for _ in range(4):
-        grid, step = np.linspace(low, high, 201, retstep=True)
-        best = grid[1 + np.argmax(function(grid[1:-1]))]
-        low, high = best - step, best + step
-    return float(best)
 
 
 def others(answer: str, diagnoses: dict[str, str]) -> list[tuple[str, str]]:

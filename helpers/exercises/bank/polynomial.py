@@ -13,9 +13,10 @@ from helpers.exercises import (
     bank_problem,
     require,
 )
-from helpers.exercises.bank.likelihood import argmax, others
+from helpers.exercises.bank.likelihood import others
 from helpers.exercises.bank.regression import distinct
 from helpers.exercises.bank.variance import t_multiplier
+from helpers.exercises.peaks import argmax
 
 # At five evenly spaced x, these are perpendicular to each other, and to every line.
 _BEND, _WAVE, _ZIGZAG = np.array([[2, -1, -2, -1, 2], [-1, 2, 0, -2, 1], [1, -4, 6, -4, 1]])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from helpers.exercises import Array, MultipleChoice, Number, Question, bank_problem, require
-from helpers.exercises.bank.likelihood import argmax
+from helpers.exercises.peaks import argmax
 
 
 @bank_problem("Which machine made the box?")

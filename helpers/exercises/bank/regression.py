@@ -16,7 +16,8 @@ from helpers.exercises import (
     require,
 )
 from helpers.exercises.bank.coin import derivative, standard_error
-from helpers.exercises.bank.likelihood import argmax, others
+from helpers.exercises.bank.likelihood import others
+from helpers.exercises.peaks import argmax
 
 
 def distinct(rng: np.random.Generator, n: int, low: int, high: int) -> np.ndarray:

@@ -15,8 +15,9 @@ from helpers.exercises import (
     lazy,
     require,
 )
-from helpers.exercises.bank.likelihood import argmax, others
+from helpers.exercises.bank.likelihood import others
 from helpers.exercises.bank.regression import points_around_a_line
+from helpers.exercises.peaks import argmax
 
 special = lazy("scipy.special")
 

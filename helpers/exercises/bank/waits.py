@@ -15,7 +15,7 @@ from helpers.exercises import (
     require,
 )
 from helpers.exercises.bank.coin import derivative, standard_error
-from helpers.exercises.bank.likelihood import argmax
+from helpers.exercises.peaks import argmax
 
 
 def _poisson(k: int, rate: Any) -> Any:

@@ -7,6 +7,7 @@ import numpy as np
 
 import helpers
 from helpers.exercises import Array, Expression, Function, Number, lazy
+from helpers.exercises.peaks import argmax, stationary_point
 
 sp = lazy("sympy")
 optimize, special, stats = lazy("scipy.optimize"), lazy("scipy.special"), lazy("scipy.stats")
@@ -14,19 +15,12 @@ optimize, special, stats = lazy("scipy.optimize"), lazy("scipy.special"), lazy("
 WELDON_HITS, WELDON_DICE = 106_602, 315_672
 
 
-def _loglik(p: float, k: float, n: float) -> float:
-    return k * math.log(p) + (n - k) * math.log(1 - p)
-
-
-def _argmax(function: Any, low: float, high: float) -> float:
-    """Where a function is highest, by a search that knows no formula."""
-    return optimize.minimize_scalar(lambda t: -function(t), bounds=(low, high)).x
+def _loglik(p: Any, k: float, n: float) -> Any:
+    return k * np.log(p) + (n - k) * np.log(1 - p)
 
 
 def _geometric_root(m: Any) -> Any:
-    p = sp.Symbol("p")
-    score = sp.diff((m - 1) * sp.log(1 - p) + sp.log(p), p)
-    return sp.solve(score, p)[0]
+    return stationary_point(lambda p: (m - 1) * sp.log(1 - p) + sp.log(p))
 
 
 def _against_fair(shrink: float) -> float:
@@ -113,7 +107,7 @@ score = Number(
 
 pool = Number(
     answer=lambda: (1 + 30) / (2 + 100),
-    second_route=lambda: _argmax(lambda p: _loglik(p, 1, 2) + _loglik(p, 30, 100), 0, 1),
+    second_route=lambda: argmax(lambda p: _loglik(p, 1, 2) + _loglik(p, 30, 100), 0, 1),
     mistakes=[
         (
             (1 / 2 + 30 / 100) / 2,
@@ -199,7 +193,7 @@ geometric = Expression(
 
 constrained = Number(
     answer=lambda: min(7 / 10, 0.6),
-    second_route=lambda: _argmax(lambda p: _loglik(p, 7, 10), 0, 0.6),
+    second_route=lambda: argmax(lambda p: _loglik(p, 7, 10), 0, 0.6),
     mistakes=[
         (
             7 / 10,
@@ -294,7 +288,7 @@ loglik = Function(
 
 odds = Number(
     answer=lambda: 0.7 / (1 - 0.7),
-    second_route=lambda: _argmax(lambda w: _loglik(w / (1 + w), 7, 10), 0, 100),
+    second_route=lambda: argmax(lambda w: _loglik(w / (1 + w), 7, 10), 0, 100),
     mistakes=[
         (7 / 10, "That estimates p. The odds divide the probability of heads by that of tails."),
         (3 / 7, "Those are the odds against a head. Which probability goes on top?"),

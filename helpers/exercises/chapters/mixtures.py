@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from helpers.exercises import Array, Function, MultipleChoice, Number, lazy
+from helpers.exercises.peaks import argmax
 
-optimize, special, stats = lazy("scipy.optimize"), lazy("scipy.special"), lazy("scipy.stats")
+special, stats = lazy("scipy.special"), lazy("scipy.stats")
 
 Y, GAMMA = np.array([1.0, 2, 6, 10]), np.array([1, 1, 0.5, 0])
 HEADS = np.array([4, 1])
@@ -15,11 +16,6 @@ HEADS = np.array([4, 1])
 
 def _parts(y: Any, p: float, mu1: float, mu2: float, sigma: float) -> Any:
     return p * stats.norm.pdf(y, mu1, sigma), (1 - p) * stats.norm.pdf(y, mu2, sigma)
-
-
-def _best(objective: Any, low: float, high: float) -> float:
-    options = {"xatol": 1e-9}
-    return optimize.minimize_scalar(lambda t: -objective(t), bounds=(low, high), options=options).x
 
 
 def _coin_weights() -> Any:
@@ -105,9 +101,9 @@ responsibility = Number(
 m_step = Array(
     answer=lambda: (2.5 / 4, (1 + 2 + 3) / 2.5, (3 + 10) / 1.5),
     second_route=lambda: (
-        _best(lambda p: GAMMA.sum() * np.log(p) + (1 - GAMMA).sum() * np.log(1 - p), 0.01, 0.99),
-        _best(lambda mu: GAMMA @ stats.norm.logpdf(Y, mu), 0, 20),
-        _best(lambda mu: (1 - GAMMA) @ stats.norm.logpdf(Y, mu), 0, 20),
+        argmax(lambda p: GAMMA.sum() * np.log(p) + (1 - GAMMA).sum() * np.log(1 - p), 0.01, 0.99),
+        argmax(lambda mu: GAMMA @ stats.norm.logpdf(Y[:, None], mu), 0, 20),
+        argmax(lambda mu: (1 - GAMMA) @ stats.norm.logpdf(Y[:, None], mu), 0, 20),
     ),
     mistakes=[
         (
@@ -132,7 +128,9 @@ m_step = Array(
 
 two_coins = Number(
     answer=lambda: (4 * 81 / 97 + 3 / 19) / (4 * (81 / 97 + 3 / 19)),
-    second_route=lambda: _best(lambda p: _coin_weights() @ stats.binom.logpmf(HEADS, 4, p), 0, 1),
+    second_route=lambda: argmax(
+        lambda p: _coin_weights() @ stats.binom.logpmf(HEADS[:, None], 4, p), 0, 1
+    ),
     mistakes=[
         (1, "That gives the first set completely to coin A. Use the responsibilities as weights."),
         (5 / 8, "That gives both sets the same weight. Which set is more likely from coin A?"),

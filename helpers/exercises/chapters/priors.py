@@ -1,28 +1,15 @@
 """Exercises for chapter 15: priors and the MAP estimate."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
 from helpers.exercises import Expression, Function, MultipleChoice, Number, lazy
+from helpers.exercises.peaks import argmax, stationary_point
 
 sp, stats = lazy("sympy"), lazy("scipy.stats")
 
-P = np.linspace(1e-6, 1 - 1e-6, 200_001)
-
-
-def _peak(log_posterior: Callable[[Any], Any], grid: Any = P) -> float:
-    return float(grid[np.argmax(log_posterior(grid))])
-
 
 def _coin_map(k: int, n: int, alpha: float, beta: float) -> float:
-    return _peak(lambda p: stats.binom.logpmf(k, n, p) + stats.beta.logpdf(p, alpha, beta))
-
-
-def _root(log_posterior: Callable[[Any], Any]) -> Any:
-    theta = sp.Symbol("theta")
-    return sp.solve(log_posterior(theta).diff(theta), theta)[0]
+    return argmax(lambda p: stats.binom.logpmf(k, n, p) + stats.beta.logpdf(p, alpha, beta), 0, 1)
 
 
 def _lasso_by_cases(y: float, penalty: float) -> float:
@@ -86,7 +73,7 @@ normal_mean = Expression(
         "tau2": {"positive": True},
     },
     answer=lambda n, ybar, sigma2, tau2: n * ybar / (n + sigma2 / tau2),
-    second_route=lambda n, ybar, sigma2, tau2: _root(
+    second_route=lambda n, ybar, sigma2, tau2: stationary_point(
         lambda mu: -n * (ybar - mu) ** 2 / (2 * sigma2) - mu**2 / (2 * tau2)
     ),
     mistakes=[
@@ -147,7 +134,7 @@ credible = MultipleChoice(
 penalty = Number(
     answer=lambda: 2**2 / 0.5**2,
     second_route=lambda: (
-        1 / _peak(lambda w: stats.norm.logpdf(1, w, 2) + stats.norm.logpdf(w, 0, 0.5)) - 1
+        1 / argmax(lambda w: stats.norm.logpdf(1, w, 2) + stats.norm.logpdf(w, 0, 0.5), 0, 1) - 1
     ),
     mistakes=[
         (4, "That divides the standard deviations. The formula uses the variances."),
@@ -206,7 +193,9 @@ lasso = Function(
 
 squared = Number(
     answer=lambda: (3 / 4) ** 2,
-    second_route=lambda: _peak(lambda q: stats.beta.pdf(np.sqrt(q), 5, 2) / (2 * np.sqrt(q))),
+    second_route=lambda: argmax(
+        lambda q: stats.beta.pdf(np.sqrt(q), 5, 2) / (2 * np.sqrt(q)), 0, 1
+    ),
     mistakes=[
         (0.64, "That squares the MAP of p. Does that work for a density?"),
         (3 / 4, "That is the value of √q at the maximum. What is q?"),

@@ -1,23 +1,20 @@
 """Exercises for chapter 13: counts, waiting times and censoring."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from helpers.exercises import Array, Expression, Function, MultipleChoice, Number, lazy
+from helpers.exercises.peaks import argmax, stationary_point
 
 optimize, sp, stats = lazy("scipy.optimize"), lazy("sympy"), lazy("scipy.stats")
 
 
-def _peak(loglik: Callable[[float], float], high: float) -> float:
-    options = {"xatol": 1e-9}
-    return optimize.minimize_scalar(lambda t: -loglik(t), bounds=(1e-6, high), options=options).x
-
-
 def _best_rate(counts: Any, hours: Any = 1) -> float:
-    return _peak(lambda rate: stats.poisson.logpmf(counts, rate * np.array(hours)).sum(), 20)
+    return argmax(
+        lambda rate: stats.poisson.logpmf(counts, rate[:, None] * hours).sum(axis=1), 0, 20
+    )
 
 
 def _same_curve(first: list[int], second: list[int]) -> bool:
@@ -26,11 +23,6 @@ def _same_curve(first: list[int], second: list[int]) -> bool:
         for rate in (0.5, 1, 2, 7)
     ]
     return bool(np.ptp(gaps) < 1e-9)
-
-
-def _root(loglik: Callable[[Any], Any]) -> Any:
-    theta = sp.Symbol("theta", positive=True)
-    return sp.solve(loglik(theta).diff(theta), theta)[0]
 
 
 SAMPLES = {"a": [2, 2, 2, 2], "b": [0, 0, 6], "c": [2, 3, 4]}
@@ -148,7 +140,7 @@ both_limits = Array(
 power_mle = Expression(
     symbols={"n": {"positive": True}, "G": {"negative": True}},
     answer=lambda n, G: -n / G,
-    second_route=lambda n, G: _root(lambda theta: n * sp.log(theta) + (theta - 1) * G),
+    second_route=lambda n, G: stationary_point(lambda theta: n * sp.log(theta) + (theta - 1) * G),
     mistakes=[
         (lambda n, G: n / G, "G is negative, so that is negative. Check the sign when you solve."),
         (lambda n, G: -G / n, "That is 1/θ̂. Look at the last step of your solution."),
@@ -192,11 +184,12 @@ power_moments = Number(
 
 lamps = Number(
     answer=lambda: (200 + 500 + 800 + 2 * 1000) / 3,
-    second_route=lambda: _peak(
+    second_route=lambda: argmax(
         lambda mean: (
-            stats.expon.logpdf([200, 500, 800], scale=mean).sum()
+            stats.expon.logpdf([200, 500, 800], scale=mean[:, None]).sum(axis=1)
             + 2 * stats.expon.logsf(1000, scale=mean)
         ),
+        0,
         5000,
     ),
     mistakes=[
