@@ -3,6 +3,7 @@
 Run ``python -m benchmarks.chapters`` on an idle machine, with `requirements.txt` installed.
 """
 
+import math
 import os
 import sys
 import time
@@ -13,13 +14,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import nbformat
+
 from benchmarks.kernels import fresh_kernel
 from benchmarks.notebooks import add_notebooks_argument, cell_name, code_cells, scratch_copies
 from benchmarks.report import cell, table, verdict
+from helpers.course.files import chapters
 from tests.browser.lab import Lab, Notebook, chromium
 
 IMPORTS = "import numpy, scipy.stats, matplotlib.pyplot, sympy, ipywidgets"
 MOST_RATIO, MOST_MB = 2, 350
+OTHER_TOOLS = "## The same in other tools"
 RERUNS = 100
 # A workbench holds its figure; any other result is the figure.
 TIME_FRAMES = """
@@ -39,6 +44,21 @@ class Run:
     @property
     def seconds(self) -> float:
         return sum(self.cells.values())
+
+    @property
+    def main_path_seconds(self) -> float:
+        end = main_path_end(self.path)
+        return sum(seconds for index, seconds in self.cells.items() if index < end)
+
+
+def main_path_end(path: Path) -> float:
+    """The place of the cell that begins the comparison with other libraries, if there is one.
+
+    Every edition has the same cells, so the English one says where that is.
+    """
+    english = next((each for each in chapters() if each.name == path.name), path)
+    cells = enumerate(nbformat.read(english, as_version=4).cells)
+    return next((i for i, each in cells if each.source.startswith(OTHER_TOOLS)), math.inf)
 
 
 def main() -> None:
@@ -86,11 +106,11 @@ def print_runs(runs: Sequence[Run], baseline: float) -> None:
         sources = code_cells(run.path)
         slowest = sorted(run.cells, key=lambda index: -run.cells[index])[:3]
         named = "; ".join(f"{cell_name(i, sources[i])} {run.cells[i]:.2f} s" for i in slowest)
-        ratio = run.seconds / baseline
-        speed = [run.seconds, ratio, verdict(ratio <= MOST_RATIO)]
+        ratio = run.main_path_seconds / baseline
+        speed = [run.seconds, run.seconds / baseline, ratio, verdict(ratio <= MOST_RATIO)]
         rows.append([run.path.stem, *speed, run.peak_mb, verdict(run.peak_mb < MOST_MB), named])
     goals = [f"At most {MOST_RATIO}×", "Peak MB", f"Under {MOST_MB}"]
-    header = ["Chapter", "Seconds", "× imports", *goals, "Slowest cells"]
+    header = ["Chapter", "Seconds", "× imports", "Main path, × imports", *goals, "Slowest cells"]
     table(f"Run All in a fresh kernel (the imports take {cell(baseline)} s)", header, rows)
 
 

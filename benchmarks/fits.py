@@ -114,6 +114,29 @@ def curve(n, lmfit=False):
     ], by_lmfit if lmfit else peer
 
 
+def errors_in_x(n):
+    def decay(t, amount=1.0, rate=1.0):
+        return amount * np.exp(-rate * t)
+
+    rng, true_t = np.random.default_rng(0), np.linspace(0, 4, n)
+    t, y = rng.normal(true_t, 0.02), rng.normal(decay(true_t, 5, 0.7), 0.1)
+
+    def peer():
+        from kafe2 import XYFit
+
+        fit = XYFit([t, y], decay)
+        fit.add_error("x", 0.02)
+        fit.add_error("y", 0.1)
+        fit.do_fit()
+        return np.r_[fit.parameter_values, fit.parameter_errors]
+
+    def ours():
+        fit = helpers.fit_curve(decay, t, y, [1, 1], sigma=0.1, sigma_x=0.02)
+        return np.r_[fit.coef, fit.stderr]
+
+    return ours, peer
+
+
 def logistic(n, columns=3):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(n, columns))
@@ -184,7 +207,8 @@ def profile_intervals(n):
 
 
 # Name, peer, the function that sets both up, numbers of rows, and how closely they must agree.
-# Peers that iterate stop sooner than ours do, so they agree less closely.
+# Peers that iterate stop sooner than ours do, so they agree less closely. kafe2 also
+# linearises the curve about each measured x.
 CASES = [
     ("fit_polynomial, cubic", "statsmodels OLS", polynomial, [100, 10**4, 10**6], 1e-8),
     ("fit_polynomial, weights", "statsmodels WLS", weighted, [100, 10**6], 1e-8),
@@ -194,6 +218,7 @@ CASES = [
     ("cross_validate, 10-fold", "cross_val_score", lambda n: validation(n, 10), [100, 10**5], 1e-8),
     ("fit_curve", "SciPy curve_fit", curve, [100, 10**5], 1e-4),
     ("fit_curve", "lmfit", lambda n: curve(n, lmfit=True), [40, 20_000], 1e-4),
+    ("fit_curve, errors in x", "kafe2", errors_in_x, [40, 400], 2e-2),
     ("fit_logistic, 3 columns", "statsmodels Logit", logistic, [100, 10**5], 1e-6),
     (
         "fit_logistic, 10 columns",
