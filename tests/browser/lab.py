@@ -30,6 +30,14 @@ if jupyterlab.__version__.startswith("4.4."):
     # This version takes cells off screen out of the page, where no locator can reach them.
     SETTINGS["@jupyterlab/notebook-extension:tracker"] = {"windowingMode": "none"}
 
+# The first two are the address bar's pop-ups, which cost each new window a second. This list takes
+# the place of Playwright's, so the rest are those of its own that keep the browser quiet.
+FEATURES_OFF = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,AimEnabled,DestroyProfileOnBrowserClose,HttpsUpgrades,"
+    "LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,"
+    "PreconnectToSearch"
+)
+
 
 def find_chromium():
     names = [os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome", "chrome"]
@@ -39,9 +47,8 @@ def find_chromium():
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=find_chromium(), args=["--disable-gpu", "--disable-quic"]
-        )
+        flags = ["--disable-gpu", "--disable-quic", f"--disable-features={FEATURES_OFF}"]
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=flags)
         yield browser
         browser.close()
 
