@@ -3,22 +3,23 @@
 import hashlib
 import json
 import zlib
-from base64 import b64decode, b64encode
-from io import BytesIO
+from base64 import b64encode
 from typing import Any
 
 from IPython import get_ipython
 from matplotlib.figure import Figure
 from nbformat import NotebookNode
-from PIL import Image
 
 from helpers.book import FIGURE
 from helpers.book.grid import Grid
 from helpers.book.narrow import narrowed
+from helpers.course.pictures import compact
 from helpers.language import tr
 from helpers.live import Choice, LiveFigure, Points, Toggle
 from helpers.live.controls import Control
 from helpers.live.scene import Scene, start_of
+
+_COLOURS = 256
 
 
 def install() -> None:
@@ -43,7 +44,7 @@ def bake(live: LiveFigure) -> dict[str, Any]:
 
     def layout(scene: Scene) -> dict[str, Any]:
         if not grid.controls:
-            return {"png": _shrink(scene.still({})[0]), "width": scene.width}
+            return {"png": compact(scene.still({})[0], _COLOURS), "width": scene.width}
         packed = _pack(scene, grid, live)
         # Named after its content, so that a browser never pairs a new page with old frames.
         name = f"frames-{hashlib.sha256(packed.encode()).hexdigest()[:16]}.js"
@@ -89,7 +90,7 @@ def _describe(scene: Scene, grid: Grid, live: LiveFigure) -> dict[str, Any]:
     start = start_of(grid.controls)
     silent = tr("This figure is still loading. If nothing changes, load the page again.")
     return described | {
-        "background": _shrink(described["background"]),
+        "background": compact(described["background"], _COLOURS),
         "start": start,
         "first": [start, scene.frame(grid.values(start))],
         "words": described["words"] | {"silent": silent},
@@ -118,11 +119,3 @@ def _pack(scene: Scene, grid: Grid, live: LiveFigure) -> str:
             turns[key] = live.game(**values)._asdict()
     text = json.dumps({"lines": [*lines], "frames": frames, "turns": turns}, separators=(",", ":"))
     return b64encode(zlib.compress(text.encode("ascii"))).decode("ascii")
-
-
-def _shrink(png: str) -> str:
-    """Redraw a PNG in 256 colours, which are plenty for a chart and take a third of the room."""
-    image = Image.open(BytesIO(b64decode(png))).quantize(method=Image.Quantize.MAXCOVERAGE)
-    out = BytesIO()
-    image.save(out, "PNG")
-    return b64encode(out.getvalue()).decode("ascii")

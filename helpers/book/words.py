@@ -61,6 +61,7 @@ def words() -> dict[str, str]:
         "panel": tr("This panel needs Python. To use it, open the notebook, `{notebook}`."),
         "points": tr("To drag the other points, open the notebook, `{notebook}`."),
         "follows": tr("To have your moves scored, open the notebook, `{notebook}`."),
+        "dark": tr("In the dark theme, black is drawn as white, and dark colours as light ones."),
         "no_script": tr("This figure needs JavaScript."),
     }
 

@@ -1,17 +1,15 @@
 """Re-execute a notebook and store it in the one form that is committed."""
 
-from base64 import b64decode, b64encode
-from io import BytesIO
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from PIL import Image
 
 from helpers.course import CourseError
 from helpers.course.execute import execute, read_notebook
 from helpers.course.files import check_writable, write_whole
 from helpers.course.kernel import STRICT
+from helpers.course.pictures import compact
 from helpers.course.stills import without_widget
 from helpers.language import tr
 
@@ -66,14 +64,6 @@ def _normal_outputs(outputs: list[NotebookNode]) -> list[NotebookNode]:
         else:
             output.update(without_widget(output))
             if "image/png" in output.data:
-                output.data["image/png"] = _compact(output.data["image/png"])
+                output.data["image/png"] = compact(output.data["image/png"], _COLOURS)
         kept.append(output)
     return kept
-
-
-def _compact(png: str) -> str:
-    """A chart has few colours, so a palette keeps it sharp in about a quarter of the bytes."""
-    image, out = Image.open(BytesIO(b64decode(png))).convert("RGBA"), BytesIO()
-    opaque = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
-    opaque.quantize(_COLOURS, Image.Quantize.MAXCOVERAGE).save(out, "PNG", optimize=True)
-    return b64encode(out.getvalue()).decode("ascii")

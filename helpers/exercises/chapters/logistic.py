@@ -157,7 +157,7 @@ cross_entropy = Function(
         r"Since $1 = e^0$, the term $\log(1 + e^z)$ is `np.logaddexp(0, z)`. Check the sign.",
     ],
     solution=r"""
-        Change the sign of the derivation's last line: $-\ell = \sum_i \log(1 + e^{z_i}) - y_i z_i$.
+        Change the sign of the derivation's last line: $-\ell = \sum_i [\log(1 + e^{z_i}) - y_i z_i]$.
 
         ```python
         def cross_entropy(z, y):
@@ -278,8 +278,8 @@ newton_step = Number(
     ],
     solution=r"""
         Every $p_i$ is $1/2$, so the residuals are $-\frac12, \frac12, -\frac12, \frac12$ and every
-        weight is $\frac14$. The score for $a$ is $1 - \frac12 - \frac12 + 1 = 1$, and its
-        information is $\frac14 (4 + 1 + 1 + 4) = 2.5$. The $x_i$ add up to zero, so the
+        weight is $\frac14$. The score for $a$ is $1 - \frac12 - \frac12 + 1 = 1$, and minus
+        its slope is $\frac14 (4 + 1 + 1 + 4) = 2.5$. The $x_i$ add up to zero, so the
         equation for $a$ does not contain $b$. The step is $1/2.5 = 0.4$. This is already close
         to the MLE, 0.420.
         """,

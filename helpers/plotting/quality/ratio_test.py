@@ -50,7 +50,7 @@ def cold_and_warm(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Liv
     left_title = label(left, tr("launch temperature (°F)"), tr("probability of damage"))
     left.set(xlim=(edges[0], edges[1] + 0.28 * width), ylim=(-0.34, 1.34), yticks=[0, 0.5, 1])
     left.plot(edges, [shared, shared], **style.GUIDE_LINE)
-    for y, name in (1.12, tr("damage")), (shared, tr("one p")), (-0.12, tr("none")):
+    for y, name in (1.12, tr("damage")), (shared, tr("one p")), (-0.12, tr("no damage")):
         left.text(edges[1] + 0.02 * width, y, name, color=style.MUTED, fontsize=9, va="center")
     right_title = label(right, tr("cold means below (°F)"), tr("W, twice the gain in ℓ"))
     top = max(13, 1.1 * max(tests(record)[2].max() for record in records))

@@ -72,5 +72,5 @@ def sampling_distribution(target: str = "p") -> LiveFigure:
         moving=[*stems, *truths, *means, truth_name, mean_name, left_title, right_title],
         n=Slider.over(tr("flights n"), sizes, value=5, format=","),
         p=Slider(tr("true p"), 0.1, 0.9, 0.05, value=0.3),
-        target=Choice(tr("estimate"), ["p", "p²"], target),
+        target=Choice(tr("target"), ["p", "p²"], target),
     )
