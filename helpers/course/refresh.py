@@ -15,7 +15,7 @@ from helpers.language import tr
 
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 _LANGUAGE = {"name": "python", "pygments_lexer": "ipython3"}
-_COLOURS = 96
+_COLOURS = 80
 
 
 def refresh(path: Path) -> bool:

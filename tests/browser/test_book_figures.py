@@ -151,3 +151,4 @@ def test_pictures_follow_the_theme(page, scheme):
     for picture in page.locator(".stage").first, page.locator("picture img"):
         inverted = "invert" in picture.evaluate("picture => getComputedStyle(picture).filter")
         assert inverted == (scheme == "dark")
+    assert page.get_by_text("black is drawn as white").first.is_visible() == (scheme == "dark")

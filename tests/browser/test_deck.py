@@ -138,6 +138,8 @@ def test_axe_finds_no_fault(page):
         page.emulate_media(color_scheme=theme)
         results = Axe().run(page)
         assert not results.violations_count, results.generate_report()
+        paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        assert paper == "rgb(255, 255, 255)"
 
 
 def test_the_chapter_with_the_largest_formulas_fits_in_large_type(page, deck, tmp_path):

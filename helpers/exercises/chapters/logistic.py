@@ -157,7 +157,7 @@ cross_entropy = Function(
         r"Since $1 = e^0$, the term $\log(1 + e^z)$ is `np.logaddexp(0, z)`. Check the sign.",
     ],
     solution=r"""
-        Change the sign of the derivation's last line: $-\ell = \sum_i [\log(1 + e^{z_i}) - y_i z_i]$.
+        Change the sign of the last step: $-\ell = \sum_i [\log(1 + e^{z_i}) - y_i z_i]$.
 
         ```python
         def cross_entropy(z, y):
