@@ -49,6 +49,9 @@ def plain_files(rows: int) -> Iterator[tuple[str, str, dict[str, Any]]]:
     labelled = data.assign(site=rng.choice(["Zürich", "Málaga", "Oslo"], rows))
     dated = data.assign(t=pd.date_range("2024-03-01", periods=rows, freq="min"))
     yield "Numbers", data.to_csv(index=False), {}
+    yield "Empty lines at the end", data.to_csv(index=False) + "\n\n", {}
+    flagged = data.assign(ok=np.where(data.x > 50, "TRUE", "FALSE"))
+    yield "TRUE and FALSE, as text", flagged.to_csv(index=False), {"dtype": {"ok": str}}
     yield "Empty cells", data.mask(rng.random(data.shape) < 0.002).to_csv(index=False), {}
     yield "Accented labels", labelled.to_csv(index=False), {}
     quoted = labelled.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\r\n")

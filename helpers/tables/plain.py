@@ -25,22 +25,24 @@ def read_plain(content: bytes, encoding: str, origin: Origin) -> pd.DataFrame:
     names, first = (Row(0, split_cells(line, ",")) for line in (head, *top[:1]))
     _require(1 < len(names.words) == names.length and not re.search("^[<%{]|[\t;|，；]", head))
     _require(len(first.cells) > 1 and b"\0" not in content and not COMMENT.match(head))
-    _require(top[21:] or not first.label)  # a few labels may be the names of a sideways table
+    is_long = "".join(top[20:]).strip(",\r")
+    _require(is_long or not first.label)  # a few labels may be the names of a sideways table
     _require(not any(map(CODE.fullmatch, re.split('[,"\r]', ",".join(top)))))
     most = sources.LIMITS["cells"]
     _require(len(content) < most or names.length * content.count(b"\n") <= most)
     iso = [j for j in first.values if re.fullmatch(r"\d{4}-\d\d-\d\d[ T\d:.]*", first.cells[j])]
     times = {j for j in first.values if kind(first.cells[j]) != "number" and j not in iso}
     parts: dict[str, list[Any]] = {name: [] for name in names.cells.values()}
+    flags = {j: str for j in first.words if first.cells[j].lower() in ("true", "false")}
+    told = {"encoding": re.sub("(?i)-sig", "", encoding), "parse_dates": iso or False}
     file.seek(0)
     start, count = file.readline(), 0
     while page := file.read(sources.PAGE) + file.readline():
         # pandas would make an index of whatever the first row has beyond the names.
         _require(len(split_cells(io.BytesIO(page).readline().decode(encoding), ",")) <= len(parts))
         _require(not iso or (b"now" not in page and b"today" not in page))  # dates, to pandas
-        table = parse(
-            start + page, encoding=re.sub("(?i)-sig", "", encoding), parse_dates=iso or False
-        )
+        page = page.rstrip(b",\r\n") if file.tell() == len(content) else page
+        table = parse(start + page, dtype=flags or None, **told)
         found = [np.asarray(column.array) for _, column in table.items()]
         _require(table.columns.tolist() == list(parts))
         for j, (cells, part) in enumerate(zip(found, parts.values(), strict=True)):

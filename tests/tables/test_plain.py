@@ -14,6 +14,9 @@ LABELS = "g,y\n" + "".join(f"{'AB'[k % 2]},{k / 4}\n" for k in range(30))
 ORDINARY = [
     NUMBERS,
     LABELS,
+    NUMBERS + "\n\n",
+    LABELS.replace("\n", "\r\n") + ",\r\n,\r\n",
+    LABELS.replace("A,", "TRUE,").replace("B,", "false,"),
     NUMBERS.replace("0.5\n", "\n"),
     LABELS.replace("A,", '"Zürich, Ost",').replace("B,0.25", ",2"),
     ("\ufeff" + LABELS.replace("\n", "\r\n")).encode(),
@@ -32,6 +35,7 @@ TEXTS = [
     LABELS + "slope,2\n",
     "x,y\n0,5,6\n1,7,8\n",
     "Trial,A,B,C\nU/V,1,2,3\nI/A,2,4,7\n",
+    "Trial,A,B,C\nU/V,1,2,3\nI/A,2,4,7\n" + "\n" * 30,
 ]
 
 
