@@ -12,7 +12,7 @@ from helpers.tables.summaries import FITTED, MENTION, STATISTIC, SUMMARY
 
 _BRACKETED = re.compile(r"[(\[（].*[)\]）]")
 _WITH_UNIT = re.compile(rf"(?:{_BRACKETED.pattern}|(?:/| in) ?{UNIT.pattern})\W*$")
-_CLOSING = re.compile(r"(?:end|notes?|source)\b|备注", re.IGNORECASE)
+_CLOSING = re.compile(r"(?:end|notes?|source)\b|备注|注[:：]", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 #: Only the blocks of the first rank that a file has are read.
 _READINGS, _LIST, _SETTINGS = range(3)
@@ -54,9 +54,11 @@ def _stacked(rows: list[Row], named: int | None) -> list[Block]:
         above.rank = _SETTINGS if _is_preamble(above, block, not band[0].gap) else _READINGS
     series: list[list[Block]] = [[]]
     for band, block in bands:
-        if parts := [block] if block.rank else _beside(band, named) or _turn(band, block, named):
+        runs_on = series[-1] and _continues(series[-1][0], block)
+        parts = [block] if block.rank else _beside(band, block, named)
+        if parts := parts or ([] if runs_on else _turn(band, block, named)):
             series += [*([part] for part in parts), []]
-        elif series[-1] and _continues(series[-1][0], block):
+        elif runs_on:
             series[-1].append(replace(block, head=series[-1][0].head))
         else:
             series.append([_ranked(block)])
@@ -74,12 +76,8 @@ def _bands(rows: list[Row], named: int | None) -> list[list[Row]]:
             not is_total and bool(row.values) and any(map(MENTION.search, row.pick(row.words)))
         )
         top, values = bands[-1][:20], _values_in(recent)
-        if (
-            recent
-            and not row.values
-            and values <= {*row.cells}
-            and row.cells in (r.cells for r in top)
-        ):
+        could_name = row.words & values and not row.values and values <= {*row.cells}
+        if could_name and row.cells in (r.cells for r in top):
             continue  # the names or units again, as on a new page
         if row.values:
             starts = (
@@ -103,15 +101,18 @@ def _values_in(rows: list[Row]) -> set[int]:
 def _is_heading(row: Row, recent: list[Row], below: set[int]) -> bool:
     """Tell a line of words that ends the `recent` readings from a reading that is spoilt."""
     values = _values_in(recent)
+    typed = set(row.pick(row.words & (values | below)))
+    if len(typed) == 1 < len(values) and below == values and row.words & recent[-1].words:
+        return False  # as "Bo,absent," is, between Ann and Cy
     if row.words and row.gap:
-        return True
+        return bool(typed) or row.words == row.cells.keys()  # "D,NA,NA" is a reading
     if len(recent) == 1 < len(values) and recent[0].label and _are_units(row, values):
         return False  # the line above is no reading, but names such as t,1,2
     if len(row.words & below) > 1:
-        return len(set(row.cells.values())) > 1  # names, unless it is "overload, overload"
+        return len(typed) > 1  # names, unless it is "overload, overload"
     if len(values) == 1 and row.words & values:  # "broken" may stand for the row's only number
         return " " in row.label and not below  # a closing remark
-    return bool(row.words & (values | below))
+    return bool(typed)
 
 
 def _differs(row: Row, top: list[Row], recent: list[Row]) -> bool:
@@ -122,7 +123,7 @@ def _differs(row: Row, top: list[Row], recent: list[Row]) -> bool:
     return bool(
         (row.gap and names and old_names and names != old_names)
         or max(row.values) >= width
-        or any(row.values & r.words - values for r in recent)
+        or any(row.start in row.values & r.words - values for r in recent)
         or (row.label and row.start in values)
         or (row.gap and _is_assigned(recent[-1]) > _is_assigned(row))
         or (
@@ -150,14 +151,9 @@ def _block_in(band: list[Row], named: int | None) -> Block | None:
     above = rows[: rows.index(first)]
     head = _head(band, values, first, named)
     titles = [n for n, row in enumerate(above, 1) if _is_title(row, first, values)]
-    if (
-        head
-        and not named
-        and max(values) >= head[0].length
-        and titles
-        and above[titles[-1] - 1].values
-    ):
-        head = []  # it is too short for names, and has settings under it
+    over_settings = titles and above[titles[-1] - 1].values
+    if head and not named and over_settings and max(values) >= head[0].length:
+        head = []  # it is too short for names
     if head:  # under names, all is data but a remark
         remarks = [r for r in above if len(r.cells) == 1 < len(values) and r.words & values]
         body = [row for row in rows if row.line > head[-1].line and row not in remarks]
@@ -202,7 +198,7 @@ def _is_count(body: list[Row], values: set[int], has_names: bool) -> bool:
 
 def _is_aside(row: Row, values: set[int]) -> bool:
     """Say whether a total's label, or the # that strikes a row out, stands among the numbers."""
-    return any(MENTION.search(w) or re.match(r"# ?\d", w) for w in row.pick(row.words & values))
+    return any(MENTION.search(w) or re.match(r"[#%] ?\d", w) for w in row.pick(row.words & values))
 
 
 def _without_footer(body: list[Row], values: set[int]) -> list[Row]:
@@ -211,9 +207,10 @@ def _without_footer(body: list[Row], values: set[int]) -> list[Row]:
     for n in range(len(body) - 1, 0, -1):
         row, label = body[n], body[n].label
         maybe = STATISTIC.fullmatch(label) or _is_aside(row, values) or values.isdisjoint(row.cells)
+        constant = row.gap and len(row.cells) == 2 and _WITH_UNIT.search(label)
         if (
             _is_assigned(row) > _is_assigned(top)
-            or (row.gap and _WITH_UNIT.search(label) and not _WITH_UNIT.search(top.label))
+            or (constant and not _WITH_UNIT.search(top.label))
             or (FITTED.fullmatch(label) and not values <= row.cells.keys())
             or (SUMMARY.fullmatch(label) and all(label not in r.cells.values() for r in body[:n]))
         ):
@@ -233,11 +230,8 @@ def _head(band: list[Row], values: set[int], first: Row, named: int | None) -> l
     above = pairwise([Row(0, []), *band[:n]])
     found = [row for up, row in above if _could_name(row, up, values) or _are_units(row, values)]
     commented = _commented_head(first, first) if named is None else []
-    if (
-        commented
-        and commented[-1].line == first.line - 1
-        and all(r.line < commented[0].line - 1 for r in found)
-    ):
+    touches = commented and commented[-1].line == first.line - 1
+    if touches and all(row.line < commented[0].line - 1 for row in found):
         return commented
     while len(found) > 1:
         names, last = found[-2:]
@@ -258,7 +252,7 @@ def _are_units(row: Row, values: set[int]) -> bool:
     """Say whether a row holds units, or dashes for none, over the columns of values."""
     if not (cells := [cell for cell in row.pick(values) if kind(cell) != "missing"]):
         return set(row.cells.values()) == {"-"} and not row.gap
-    known = 2 * sum(bool(UNIT.fullmatch(cell)) for cell in cells) > len(cells)
+    known = 2 * sum(bool(UNIT.fullmatch(cell)) or cell[0] == "±" for cell in cells) > len(cells)
     return (known or any(map(_BRACKETED.fullmatch, cells))) and not row.values & values
 
 
@@ -276,11 +270,12 @@ def _could_name(row: Row, above: Row, values: set[int]) -> bool:
 
 
 def _is_numbered(row: Row, below: list[Row]) -> bool:
-    """Say whether a row of numbers names its columns: by years, or by pandas' 0, 1, 2."""
+    """Say whether a row of numbers names its columns: by years, or as trials 1, 2, 3."""
     cells = row.pick(range(1, row.length))
     if len(cells) < 2 or 0 in row.values or not below:
         return False
-    if row.start and cells == [str(j) for j in range(len(cells))]:
+    counts = [str(j) for j in range(row.length)]
+    if row.start and (cells == counts[:-1] or (len(cells) > 2 and cells == counts[1:])):
         return not any(other.start for other in below)
     others = (cell for other in below for j, cell in other.cells.items() if j)
     years = all(map(_YEAR.fullmatch, cells)) and not any(map(_YEAR.fullmatch, others))
@@ -292,12 +287,10 @@ def _is_spoilt(row: Row, above: Row, below: list[Row], values: set[int]) -> bool
     if row.length == 1:  # the line above may as well be a title, so only "about 1.5" tells
         return bool(re.search(r"\d[.,]\d", row.label))
     labels = row.cells.keys() - values
-    if (
-        not labels
-        or row.cells.keys() != above.words
-        or any(map(_WITH_UNIT.search, row.cells.values()))
-    ):
+    if not labels or any(map(_WITH_UNIT.search, row.cells.values())):
         return False
+    if row.cells.keys() != above.words:
+        return row.words < above.words and not values <= row.words
     recurs = any(other.pick(labels) == row.pick(labels) for other in below)
     return recurs or (len(values) == 1 and not _is_assigned(above))
 
@@ -363,7 +356,7 @@ def _ranked(block: Block) -> Block:
     return replace(block, rank=_LIST if unnamed else _READINGS)
 
 
-def _beside(band: list[Row], named: int | None) -> list[Block]:
+def _beside(band: list[Row], whole: Block, named: int | None) -> list[Block]:
     """Return the blocks between a band's empty columns, or nothing if they make one table."""
     first = next(n for n, row in enumerate(band) if row.values)
     rows = (row for row in band[max(first - 1, 0) :] if row.values or len(row.words) > 1)
@@ -377,9 +370,11 @@ def _beside(band: list[Row], named: int | None) -> list[Block]:
     starts = {(block.turned or block.rows)[0].line for block in found}
     ends = {(block.turned or block.rows)[-1].line for block in found if len(block.span) > 1}
     names = [tuple(block.names.values()) for block in found if block.head and not block.turned]
-    level = (len(tops) == 1 or len(starts) == 1) and len(ends) <= 1
+    level = (len(tops) == 1 or len(starts) == 1) and all(end >= max(ends) - 1 for end in ends)
     all_turned = len(found) > 1 and all(block.turned for block in found)
-    return [] if level and len(set(names)) == len(names) and not all_turned else found
+    if not level or len(set(names)) < len(names) or all_turned:
+        return found
+    return [*found, whole] if len(ends) > 1 else []  # a column of differences is one row short
 
 
 def _filled(rows: list[Row]) -> list[Row]:
@@ -403,14 +398,11 @@ def _turn(band: list[Row], upright: Block, named: int | None) -> list[Block]:
     cells = (cell.replace(",", ".") for cell in series[0].cells.values())
     steps = [a < b for a, b in pairwise(float(c) for c in cells if re.fullmatch(r"-?\d+\.?\d*", c))]
     stepped = len(steps) > 2 and len(set(steps)) == 1
-    distinct = len(set(labels)) == len(labels)
     samples = len(labels) > 1 and len({label.rstrip("0123456789") for label in labels}) == 1
-    hinted = units > 0 or (stepped and distinct and not samples)
-    if not (
-        wide and units == len(upright.rows)
-        if has_names
-        else hinted or (wide and distinct and not samples)
-    ):
+    quantities = len(set(labels)) == len(labels) and not samples
+    hinted = 3 * units >= len(labels) or (stepped and quantities)
+    possible = wide and units == len(upright.rows) if has_names else hinted or (wide and quantities)
+    if not possible:
         return []
     start = min(top.line, series[0].line) if has_names else series[0].line
     rows = [
@@ -420,4 +412,5 @@ def _turn(band: list[Row], upright: Block, named: int | None) -> list[Block]:
     turned = _filled([Row(j + 1, [row.cells.get(j, "") for row in rows]) for j in columns])
     blocks = filter(None, (_block_in(part, None) for part in _bands(turned, None)))
     found = [replace(block, turned=rows, rank=_READINGS if rows[1:] else _LIST) for block in blocks]
-    return found if not found or (wide and hinted and not has_names) else [*found, upright]
+    sure = not rows[1:] or (wide and hinted and not has_names)
+    return found if sure or not found else [*found, upright]

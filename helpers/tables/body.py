@@ -144,9 +144,7 @@ def finished(
         if column.dtype == float and (gaps := np.isinf(column)).any():
             message = tr("Column {name} is infinite on these lines: {list}.")
             origin.note(message.format(name=quoted(name), list=spans(lines[gaps])))
-    if (
-        table is None
-    ):  # a copy gathers the columns into one array, which a long table has no room for
+    if table is None:  # a copy gathers the columns into one array, and a long table has no room
         table = pd.DataFrame(columns, copy=len(lines) < 10**4)
     stored = json.dumps(vars(origin) | {"runs": runs_of(lines), "options": {}})
     table.attrs = {"notes": origin.notes, "origin": stored}

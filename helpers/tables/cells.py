@@ -14,13 +14,14 @@ MISSING = (
 )
 COMMENT = re.compile(r'\s*"?(?:#(?!N/A|NV|[A-Z/0]+[!?]| of |"?[,;\t]|\d+"?[,;\t])|%+ |%%|//)')
 _UNIT = (
-    r"(?:[kMGcdmµμunp]?(?:m|g|s|N|J|W|V|A|Pa|Hz|[Ll]|mol|M|Ω|[Oo]hms?|eV|K|F|T|bar|rad)"
+    r"(?:[kMGcdmµμunp]?(?:m|g|s|N|J|W|V|A|Pa|Hz|[Ll]|mol|M|Ω|[Oo]hms?|eV|K|F|T|bar|rad|Bq)"
+    r"|[mµμunp]C|lux|lx|atm|mmHg|psi|cps|counts|a\.u\."
     r"|°[CF]?|℃|%|h|hrs?|min|sec|deg[CF]?|in|ft|lbs?|mph|rpm|ppm|dB|USD|EUR|[$€£¥元]|Sekunden?"
     r"|(?:second|minute|hour|day|year|meter|metre|gram|newton|[Vv]olt|[Aa]mpere|degree)s?|Minuten?"
     r"|[千毫微厘分纳]?(?:米|秒|克|升|伏特?|安培?|牛顿?|欧姆?|帕|焦耳?|瓦特?|赫兹?|摩尔)"
     r"|(?:摄氏)?度|分钟?|小时|天|公斤|次|个)(?:\^?-?\d|[²³])?"
 )
-UNIT = re.compile(rf"{_UNIT}(?:[/·* ]{_UNIT})*")
+UNIT = re.compile(rf"{_UNIT}(?:[/·* 每]{_UNIT})*")
 #: A sign of currency before a number, or a unit after it. "3A" is more often a label.
 AFFIX = re.compile(rf"(?:^|(?<=^-))[$€£¥] ?|(?<=\d)(?: |(?![A-Za-z]$)){UNIT.pattern}$")
 PLUS_MINUS = r" *(?:±|\+/?-) *"

@@ -20,6 +20,7 @@ _WORD = re.compile(r'"[^"]*"|\d+[-/.]\d+[-/.]\d+ \d+:\S+|\S+(?: (?:±|\+/?-) \S+
 _NAME = re.compile(r"\S+(?: [(\[][^)\]]*[)\]]| / \S+)?")  # load (N), or load / N
 _PHRASE = re.compile(r"\S+(?: \S+)*")  # only two spaces end it
 _UNSPLIT = re.compile(r"[-+\d.]*\d(?:[\s;|,]+[-+.]*\d|\s\s).*|.*\s\s-?\d+")
+_PAIRS = re.compile(r"[^\d\s]+ +\w+(?:\n *\d+ [1-9]\d\d.*)+")  # under two names, 10 400 is two
 _TOP = 500  # this many lines are always looked at
 
 
@@ -183,14 +184,15 @@ def _spaces_to_tabs(lines: list[str]) -> list[str]:
     """Rewrite columns that are lined up with spaces. Each line of words may start new columns."""
     parts, below = [list[str]()], False
     for line in lines:
-        if re.match(r"\s*[-+.]*\d", line) or Row(0, line.split()).values:
+        if re.match(r"\s*[-+.]*\d", line) or (row := Row(0, line.split())).values:
             below = True
-        elif below and len(line.split()) > 1:
+        elif below and len(row.words) > 1:
             parts, below = [*parts, []], False
         parts[-1].append(line)
     tabbed = []
     for part in parts:  # the model is a line of data with the usual number of cells
-        cuts = [list(p.finditer(line)) for line in _typical(part) for p in (_PHRASE, _WORD)]
+        ways = [_WORD] if _PAIRS.fullmatch("\n".join(part[:20]).strip()) else [_PHRASE, _WORD]
+        cuts = [list(way.finditer(line)) for line in _typical(part) for way in ways]
         cuts = [cut for cut in cuts if _is_clean([cell[0] for cell in cut])]
         votes = Counter((cut[0].re is _PHRASE, len(cut)) for cut in cuts)
         usual = max(votes, key=lambda way: (votes[way], way), default=None)
@@ -217,8 +219,7 @@ def _cut(line: str, model: list[re.Match[str]]) -> list[str]:
         return placed if lacks_corner else [line.strip()]
     if len(cells) > width and row.values >= set(range(width, len(cells))):
         return cells
-    if len(cells) > width or len(row.words) > len(
-        Row(0, [m[0] for m in model[: len(cells)]]).words
-    ):
+    usual = Row(0, [m[0] for m in model[: len(cells)]])
+    if len(cells) > width or len(row.words) > len(usual.words):
         return [*cells[:width], " ".join(cells[width:])]  # a title, or a remark at the end
     return placed if aligned and ("  " in model[0].string or width <= 2) else [*cells, SHORT]

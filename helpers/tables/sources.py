@@ -60,11 +60,8 @@ def fetch(source: Source, origin: Origin) -> tuple[bytes, str]:
     check_size(len(content))
     if isinstance(content, str):
         return content.encode(errors="replace"), "utf-8"
-    if (
-        (encoding := origin.options.get("encoding"))
-        or content.isascii()
-        or content.startswith(SIGNATURES)
-    ):
+    encoding = origin.options.get("encoding")
+    if encoding or content.isascii() or content.startswith(SIGNATURES):
         return content, encoding or "utf-8"
     # The evidence starts where ASCII ends. A stray NUL would make text look like binary.
     start = max(int((np.frombuffer(content, np.uint8) > 127).argmax()) - 1000, 0)

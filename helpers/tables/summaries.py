@@ -15,8 +15,9 @@ _WORDS = (
 _FITTED = (
     r"slope|(?:y-)?intercept|gradient|r\^2|r²|variance|st(?:d|andard)\.? ?err(?:or)?|斜率|截距"
 )
+_BARE = "(?:sd|std|all|overall)"
 _END = r"(?: ?\(.*\))?\W*$"
-MENTION = re.compile(rf"(?<![a-z])(?:{_WORDS})(?![a-z])|^(?:[Σ∑]|(?:sd|std|all|overall)\W*$)", re.I)
+MENTION = re.compile(rf"(?<![a-z])(?:{_WORDS}|sd$)(?![a-z])|^(?:[Σ∑]|{_BARE}\W*$)", re.I)
 SUMMARY = re.compile(rf"(?:{_WORDS}){_END}", re.I)
 FITTED = re.compile(rf"(?:{_FITTED}){_END}", re.I)
 #: Summaries that can also be labels: Max is a name, and N an element.
@@ -43,20 +44,22 @@ def summary_rows(columns: Columns, n: int, tail: int, by_label: bool = True) -> 
             found.setdefault(i, False)
             i -= 1
     last, ends = range(n - tail, n), [c for c in numbers if n > 4 and np.isfinite(c[-1])]
+    no_x = ends and np.isnan(numbers[0][-1])
     if not tail:
-        summed = len(ends) > 1 and all(_share([c], -1, slice(-1), means=False) for c in ends)
+        summed = ends and all(_share([c], -1, slice(-1), means=False) for c in ends)
         # Where y is a multiple of x, as at x = 1, 2, 3, 4, 10, one coincidence makes both agree.
-        if summed and np.linalg.matrix_rank(np.nan_to_num([c[-100:] for c in ends])) > 1:
+        if summed and (no_x or np.linalg.matrix_rank(np.nan_to_num([c[-100:] for c in ends])) > 1):
             found.setdefault(n - 1, False)
-    elif last.start > 1 and not found.get(last.start):
+    elif last.start > 2 and not found.get(last.start):
         above = np.delete(np.arange(n), [*last, *(i for i in found if found[i])])
         shares = [_share(numbers, i, above) for i in last]
-        summed = _share(numbers, last.start, above, means=False) == 1
+        sums = _share(numbers, last.start, above, means=False)
         large = all(c[-1] > 3 * np.abs(c[:-1]).max() > 0 for c in ends)  # as Σx² would be
-        strange = tail == 1 < len(numbers) and ends and (large or len(ends) == 1)
-        if len(numbers) > 1 and (summed or min(shares) == 1):
+        unnamed = all(pd.isna(column[last.start]) for column in labels)
+        strange = tail == 1 < len(numbers) and ends and (large or no_x) and unnamed
+        if len(numbers) > 1 and (sums == 1 or min(shares) == 1):
             found |= dict.fromkeys(last, True)
-        elif strange or (shares[0] >= 0.5 and last.start > 2):
+        elif strange or sums >= 0.5 or shares[0] > 0.5 or (unnamed and min(shares) >= 0.5):
             found = dict.fromkeys(last, False) | found
     return found
 
@@ -79,7 +82,7 @@ def _by_label(numbers: Columns, labels: Columns, n: int) -> dict[int, bool]:
             shares.append(max(_share(numbers, i, g) if total or len(g) > 1 else 0 for g in near))
         # "Class average" is an average, but "Total protein" is a protein. And in the middle of a
         # straight line, a reading noted as "mean of two" is the mean of all.
-        named = re.search(rf"(?:{_WORDS}|\b(?:sd|std|all|overall)){_END}", word, re.I)
+        named = re.search(rf"(?:{_WORDS}|\b{_BARE}){_END}", word, re.I)
         share = shares if total or named or at_an_end or len(rows_of) > 1 else [0]
         if min(share) > 0.5 or (total and SUMMARY.fullmatch(word) and 2 * len(rows) < n):
             found |= dict.fromkeys(rows, True)

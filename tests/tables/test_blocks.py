@@ -63,7 +63,7 @@ ONE_TABLE = {
     "settings to the right": beside(TABLE, "mass,0.2\nlength,1.5"),
     "a result to the right": beside(TABLE, "\n\nslope,0.65"),
     "markers": "Date: today\nPixels: 5\n>>>Begin<<<\n" + ROWS + ">>>End<<<\n",
-    "struck out": "x,y\n#1,99\n" + ROWS + "#15,99\n# 16,99\n",
+    "struck out": "x,y\n#1,99\n" + ROWS + "#15,99\n# 16,99\n%17,99\n",
     "sums": TABLE + "\n35,24.5\n",
     "means": TABLE + "\n7,4.9\n",
     "one sum": TABLE + "\n,24.5\n",
@@ -79,6 +79,8 @@ ONE_TABLE = {
     "total first": PLAIN.replace("A,", "Total,35,24.5\nA,"),
     "mean first": PLAIN.replace("A,", "Overall mean,7,4.9\nA,"),
     "class average": PLAIN + "Class average,7,4.9\n",
+    "class average and spread": PLAIN + "Class average,7,4.9\nClass SD,4.3,2.78\n",
+    "a closing line in Chinese": PLAIN + "注：室温偏高\n",
     "class average and more": PLAIN + "Class average,7,4.9\nHighest,13,8.5\n",
     "totals of one row": "g,x,y\nA,2,1.5\nA Total,2,1.5\n" + PLAIN[14:] + "B Total,33,23\n",
     "a constant below": PLAIN + "\ng (m/s2),9.81\n",
@@ -127,6 +129,11 @@ SEVERAL = {
     "two runs": (TABLE + "\nRun 2\nx,y\n1,2\n3,5\n", [(5, 2), (2, 2), (7, 2)]),
     "a remark between": (TABLE + "cooling\n1,2\n", [(5, 2), (1, 2), (6, 2)]),
     "beside": (beside(TABLE, OTHER), [(5, 2), (2, 2)]),
+    "beside, one row short": (beside(TABLE, "u,v\n" + ROWS[6:]), [(5, 2), (4, 2), (5, 4)]),
+    "a last group of one": (
+        "g,a,b,c\nA,1,2,3\nB,2,3,5\n\nWood\nC,7,5,6\n",
+        [(2, 4), (1, 4), (3, 4)],
+    ),
     "beside and lower": (beside(TABLE, "\n\n" + OTHER), [(5, 2), (2, 2)]),
     "beside, same names": (beside(TABLE, TABLE), [(5, 2), (5, 2)]),
     "beside and below": (beside(TABLE, OTHER) + "\na,b,c\n1,2,3\n", [(5, 2), (2, 2), (1, 3)]),
@@ -171,6 +178,15 @@ def test_a_block_has_a_preview_and_must_exist():
         "x,y\n1,2.1\n2,3.9\n3,6.2\n\n4,8.1\n",
         "x,y\n0,0\n0,0\n0,0\n0,0\n\n0,0\n",
         "x,y\n5,2\n\n5,2\n\n5,2\n\n5,2\n",
+        "x,y\n1,2\n2,4\n\n3,6\n4,9\n",
+        "x,y\n1,2.1\n2,3.9\n3,6.2\n\n1,3.1\n2,5.9\n3,9.2\n",
+        TABLE + "\n15,\n",
+        PLAIN + "\nUnknown,,5.2\n",
+        PLAIN + "\nF,52,118\n",
+        PLAIN + "\nF (wet),15,9.5\n",
+        PLAIN + "\nF,NA,NA\nG,15,9.5\n",
+        GROUPS.format("B,NA,NA\nB,NA,NA\n"),
+        "x,y,note\n1,2,ok\n2,5,ok\n4,6,ok\n\n5,9,2\n",
         "x,,y,,note\n1,,2,,late\n2,,5,,\n3,,,,\n",
     ],
 )
@@ -178,8 +194,21 @@ def test_readings_that_resemble_summaries_stay(text):
     assert len(read_table(text)) == len(text.replace(" ", "").split()) - 1
 
 
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize("cells", ["absent,", "absent,absent"])
+@pytest.mark.parametrize("row", [2, 3, 4])
+def test_a_word_for_a_reading_does_not_cut_the_table_short(row, cells, gap):
+    lines = PLAIN.splitlines()
+    lines.insert(row, f"{gap}Z,{cells}")
+    assert "column 'x': 'absent'" in str(refusal("\n".join(lines)))
+
+
 @pytest.mark.parametrize(
-    "end", ["F,35,24.5\n", "Class average,6,5.5\n", "\nF,35,11\n", "\n,319,150.9\n", "slope,2,1\n"]
+    "end",
+    [
+        *("F,35,24.5\n", "Class average,6,5.5\n", "slope,2,1\n", ",,24.5\n"),
+        *("\nF,35,11\n", "\n,319,150.9\n"),
+    ],
 )
 def test_a_row_in_doubt_is_asked_about(end):
     assert refusal(PLAIN + end).argument == "summaries"
@@ -198,6 +227,8 @@ def test_a_spacer_column_does_not_part_a_table():
     [
         ("axis,1,2\nsecond,Volt,Volt", ["axis (second)", "1 (Volt)", "2 (Volt)"]),
         ("t,A,B,Step\nsecond,Volt,Volt,0.5", ["t (second)", "A (Volt)", "B (Volt)", "Step"]),
+        ("a,I,q\n°,a.u.,nC", ["a (°)", "I (a.u.)", "q (nC)"]),
+        ("t,A,B\n±0.1,±1,±2", ["t (±0.1)", "A (±1)", "B (±2)"]),
         ("#t,A,B,,by hand", ["t", "A", "B", "by hand"]),
     ],
 )
@@ -279,6 +310,10 @@ def test_numbered_samples_are_not_turned(top):
     [
         ("t\n1\n\n2\nslope,2.2\n", 2),
         ("Gain:,2\nA,5\nA,6\nB,8\n", 3),
+        ("height,170,165,180,175\n", 4),
+        ("Length,Time,,\n,1,2,3\n20,0.9,0.8,0.9\n40,1.2,1.3,1.2\n", 2),
+        ("Cu,1,5,3\nAl,2,4,7\nFe (cast),4,9,8\nZn,5,7,6\n", 4),
+        ("g  x  y\nA  1  2\nB  2  5\nC  NA  NA\n", 3),
         ("Lab 3,\n1,41\n2,27\n", 2),
         ("User,me\nRate,50\n1,2,5\n3,1,2\n4,9,4\n", 3),
         ("x,note,\n1,,\n2,,\n,,\n3,late,\n4,late,\n", 4),
@@ -306,3 +341,9 @@ def test_aligned_tables_of_different_widths():
     )
     assert read_table(text, block=1).to_dict("list") == {"t": [1.5, 2.5], "h": [2, 3]}
     np.testing.assert_equal(read_table(text, block=2).load.tolist(), [2, np.nan, 8])
+
+
+def test_a_space_parts_columns_under_two_names_and_thousands_under_one():
+    rows = "10 400\n20 324\n"
+    assert read_table("t N\n" + rows).to_dict("list") == {"t": [10, 20], "N": [400, 324]}
+    assert read_table("N (Bq)\n" + rows).to_dict("list") == {"N (Bq)": [10400, 20324]}

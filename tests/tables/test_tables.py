@@ -316,6 +316,7 @@ def test_any_combination_of_quirks_reads_back(saved):
         "g,y\nA,no reading\nB,oops\nC,3\nD,4\nE,5\n",
         "y\tg\noops\tA\n2\tB\n3\tC\n",
         "g,x,y\nA,bad,bad\nA,1,2\nB,3,4\n",
+        "g,x,y\nA,absent,\nB,1,2\nC,3,4\n",
         "g,sign,y\nA,-,oil\nB,T,2\nC,d,3\n",
         "y\n<0.01\n2\n3\n",
         "y\nabout 1.5\n2\n3\n",
