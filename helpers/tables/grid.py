@@ -11,7 +11,7 @@ import pandas as pd
 
 from helpers.language import tr
 from helpers.tables.cells import COMMENT, SHORT, VALUE, kind
-from helpers.tables.errors import VALUES, TableError
+from helpers.tables.errors import VALUES, Answer, TableError, quoted
 from helpers.tables.sources import LIMITS, check_size
 
 ASIDE = re.compile(rf"{COMMENT.pattern}|\s*(?:```\w*|[-=_+|:\s]*(?:---|===)[-=_+|:\s]*)[,;\t]*$")
@@ -20,7 +20,7 @@ _WORD = re.compile(r'"[^"]*"|\d+[-/.]\d+[-/.]\d+ \d+:\S+|\S+(?: (?:±|\+/?-) \S+
 _NAME = re.compile(r"\S+(?: [(\[][^)\]]*[)\]]| / \S+)?")  # load (N), or load / N
 _PHRASE = re.compile(r"\S+(?: \S+)*")  # only two spaces end it
 _UNSPLIT = re.compile(r"[-+\d.]*\d(?:[\s;|,]+[-+.]*\d|\s\s).*|.*\s\s-?\d+")
-_PAIRS = re.compile(r"[^\d\s]+ +\w+(?:\n *\d+ [1-9]\d\d.*)+")  # under two names, 10 400 is two
+_PAIRS = re.compile(r"[^\d\s]+ +\w+(?:\n *\d+ [1-9]\d\d.*)+")  # "t N" over "10 400"
 _TOP = 500  # this many lines are always looked at
 
 
@@ -140,6 +140,13 @@ def text_grid(pages: list[str], given: str | None, named: int | None) -> Grid:
             pages[:] = [page.replace(odd, usual) for page in pages]
     top = pages[0].split("\n", _TOP)[:_TOP]
     separator = given or _find_separator(top)
+    if not given and _PAIRS.fullmatch("\n".join(top[:20]).strip()) and separator == " ":
+        message = tr(
+            "{line} could be one number or two. "
+            "Pass separator=';' for one, or separator=' ' for two."
+        ).format(line=quoted(_typical(top)[-1]))
+        choices = Answer(";", tr("one number")), Answer(" ", tr("two numbers"))
+        raise TableError(message, "separator", choices)
     # R quotes a name on each row, but not the numbers, and writes nothing above those names.
     if named is None and re.match(r'".*"\n"[^"]*".*[^"]-?\d(?!")', pages[0]):
         names, *rows = (split_cells(line, separator) for line in top[:20] if line)

@@ -343,7 +343,11 @@ def test_aligned_tables_of_different_widths():
     np.testing.assert_equal(read_table(text, block=2).load.tolist(), [2, np.nan, 8])
 
 
-def test_a_space_parts_columns_under_two_names_and_thousands_under_one():
+def test_a_space_that_may_part_columns_or_thousands_is_asked_about():
     rows = "10 400\n20 324\n"
-    assert read_table("t N\n" + rows).to_dict("list") == {"t": [10, 20], "N": [400, 324]}
+    with pytest.raises(TableError, match="'10 400' could be one number or two") as doubt:
+        read_table("t N\n" + rows)
+    one, two = (read_table("t N\n" + rows, separator=way.value) for way in doubt.value.choices)
+    assert one.to_dict("list") == {"t N": [10400, 20324]}
+    assert two.to_dict("list") == {"t": [10, 20], "N": [400, 324]}
     assert read_table("N (Bq)\n" + rows).to_dict("list") == {"N (Bq)": [10400, 20324]}
