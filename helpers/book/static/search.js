@@ -28,7 +28,11 @@
       4 * terms.some((term) => term.includes(phrase)) +
       3 * heading.includes(phrase) +
       Math.min(text.split(phrase).length - 1, 2);
+    // Words that are only in a heading find the start of its section, and not every paragraph.
+    const telling = ({ heading, text }, i) =>
+      heading !== passages[i - 1]?.heading || words.some((word) => text.includes(word));
     return passages
+      .filter(telling)
       .filter(({ heading, text }) => words.every((word) => `${heading} ${text}`.includes(word)))
       .sort((one, other) => score(other) - score(one));
   }
