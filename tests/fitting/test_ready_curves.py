@@ -83,6 +83,34 @@ def test_a_nearly_straight_exponential_has_no_longest_doubling_time(seed, sign):
     assert "likelihood interval" in repr(time)
 
 
+def test_the_tail_of_a_peak_does_not_bound_its_width_or_its_area():
+    x, y = data("exponential", np.random.default_rng(5).normal(0, 0.1, 40))
+    fit = fit_curve("peak", x, y)
+    limit = fit.rss * (1 + fit.critical_value() ** 2 / fit.df)
+
+    def rss_at_width(s):
+        logs = -((x - np.linspace(-6, -1, 1000)[:, None] * s**2) ** 2) / 2 / s**2
+        return min(np.polyfit(np.exp(row - row[0]), y, 1, full=True)[1][0] for row in logs)
+
+    def rss_at_area(area):
+        m, s = np.meshgrid(np.linspace(-0.6, -0.1, 200), np.linspace(0.25, 0.45, 200))
+        height = area / s / math.sqrt(2 * math.pi)
+        curves = CURVES["peak"][0](x[:, None, None], height, m, s, 0)
+        return len(x) * (y[:, None, None] - curves).var(axis=0).min()
+
+    width, area = fit.interval()[2], fit.quantities["area"].interval()
+    assert [rss_at_width(width[0]), rss_at_area(area[0])] == pytest.approx([limit] * 2, rel=1e-3)
+    assert max(map(rss_at_width, [1, 10, 100])) < limit
+    assert width[1] == area[1] == math.inf
+
+
+def test_a_dip_that_may_be_one_low_point_has_an_area_of_at_most_0():
+    y = [3.27, 3.12, 3.31, 3.25, 3.13, 2.63, 3.09, 3.26]
+    fit = fit_curve("peak", np.linspace(0, 1, 8), y)
+    assert np.var(np.delete(y, 5)) * 7 < fit.rss * (1 + fit.critical_value() ** 2 / fit.df)
+    assert fit.quantities["area"].interval()[1] == pytest.approx(0, abs=1e-6)
+
+
 @pytest.mark.parametrize("errors", [{}, {"sigma": 0.4}, {"sigma": 0.4, "sigma_x": 0.01}])
 def test_the_interval_of_an_area_is_that_of_a_peak_written_with_its_area(errors):
     def peak(x, area, m, s, c):

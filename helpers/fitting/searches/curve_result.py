@@ -19,7 +19,7 @@ from helpers.fitting.searches.climb import Peak
 from helpers.fitting.searches.descent import Distances, Squares, weighted_squares
 from helpers.fitting.searches.landscape import Landscape, moved
 from helpers.fitting.searches.objective import usable
-from helpers.fitting.searches.profile import ProfileLikelihood, crossing
+from helpers.fitting.searches.profile import ProfileLikelihood, Ridge, crossing
 from helpers.fitting.searches.profiled import ProfiledFit
 from helpers.fitting.searches.ready import QUANTITY_LABELS, ReadyCurve
 from helpers.fitting.searches.tangent import TangentBasis
@@ -92,20 +92,28 @@ class CurveFit(ProfiledFit, LinearFit):
         profile, residuals = self._profile(0), self._squares.residuals
         stiffness = 10 * self._noise_unit / stderr
 
-        @cache
-        def pulled(target: float) -> Floats:
+        def pulled(target: float, near: Floats) -> Peak:
             both = Squares(
                 lambda c: np.append(residuals(c), stiffness * function(*c)),
                 np.append(np.zeros(self.n), stiffness * target),
             )
-            return both.descend(replace(profile.f, loglik=both.loglik), profile.peak.x).x
+            coef = both.descend(replace(profile.f, loglik=both.loglik), near).x
+            return Peak(coef, profile.f(coef), None)
 
         value, drop = function(*self.coef), z * z / 2
-        targets = (
-            crossing(lambda t: profile.f(pulled(t)), value, side * stderr, side * math.inf, drop)
-            for side in (-z, z)
-        )
-        return [t if math.isinf(t) else function(*pulled(t)) for t in targets]
+        ridge = Ridge(value, profile.peak, pulled)
+
+        def end(side: float) -> float:
+            target = crossing(ridge, value, side * stderr, side * math.inf, drop)
+            if math.isfinite(target):
+                return function(*ridge.at(target).x)
+            # The quantity may have stopped following, as the area of a spike does at 0.
+            likely = (t for t, at in ridge.known.items() if at.height > profile.peak.height - drop)
+            last = max(likely, key=lambda t: side * t)
+            reached = function(*ridge.at(last).x)
+            return reached if abs(reached - value) < abs(last - value) / 2 else target
+
+        return [end(-z), end(z)]
 
     def predict(self, x: ArrayLike) -> Any:
         """The fitted curve at new x."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.optimize import brentq
@@ -15,6 +16,7 @@ from helpers.language import tr
 from helpers.numerals import brief
 
 _FARTHEST = 1e8  # standard errors; an interval that has not ended by then is endless
+_FALSE_FALLS = 4  # and so is one whose end has given way this often, when measured from close by
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -37,30 +39,54 @@ class Profile(Report):
         ]
 
 
-class ProfileLikelihood:
-    """The profile of parameter i as a function. Each climb starts from the nearest one done."""
+class Ridge:
+    """The highest ℓ at each value of some quantity, followed outward from `peak`, at `centre`.
+
+    A climb starts from the nearest one done on the way out. One that started from afar may have
+    failed, so it is forgotten once a value on its way proves higher.
+    """
+
+    def __init__(self, centre: float, peak: Peak, climb: Callable[[float, Floats], Peak]) -> None:
+        self.known, self._centre, self._climb = {centre: peak}, centre, climb
+
+    def __call__(self, value: float) -> float:
+        return self.at(value).height
+
+    def at(self, value: float) -> Peak:
+        """The best point at which the quantity has this value."""
+        if value in self.known:
+            return self.known[value]
+        side = 1 if value > self._centre else -1
+        beyond = {v for v in self.known if side * v > side * value}
+        near = min(self.known.keys() - beyond, key=lambda v: abs(v - value))
+        peak = self._climb(value, self.known[near].x)
+        if peak.height > -math.inf:
+            for v in beyond:
+                if self.known[v].height < peak.height:
+                    del self.known[v]
+            self.known[value] = peak
+        return peak
+
+
+class ProfileLikelihood(Ridge):
+    """The profile of parameter i as a function."""
 
     def __init__(
         self, f: Landscape, peak: Peak, i: int, climb: Callable[[Landscape, Floats], Peak] = climb
     ) -> None:
+        super().__init__(peak.x[i], peak, self._held_at)
         self.f, self.peak, self.i, self.climb = f, peak, i, climb
-        self.known = {peak.x[i]: peak}
 
-    def __call__(self, value: float) -> float:
+    def _held_at(self, value: float, near: Floats) -> Peak:
         i = self.i
         if not self.f.low[i] <= value <= self.f.high[i]:
-            return -math.inf
-        if value not in self.known:
-            near = self.known[min(self.known, key=lambda other: abs(other - value))].x
-            f, guesses = self.f.holding(i, value), [near, self.peak.x]
-            if (root := self.peak.root) is not None and root[i].any():
-                # Near a parabola's peak, the others' best values move in a straight line.
-                guesses.append(near + (value - near[i]) * (root @ root[i]) / (root[i] @ root[i]))
-            start = max((np.clip(guess, f.low, f.high) for guess in guesses), key=f)
-            if f(start) == -math.inf:
-                return -math.inf
-            self.known[value] = self.climb(f, start)
-        return self.known[value].height
+            return Peak(near, -math.inf, None)
+        f, guesses = self.f.holding(i, value), [near, self.peak.x]
+        if (root := self.peak.root) is not None and root[i].any():
+            # Near a parabola's peak, the others' best values move in a straight line.
+            guesses.append(near + (value - near[i]) * (root @ root[i]) / (root[i] @ root[i]))
+        start = max((np.clip(guess, f.low, f.high) for guess in guesses), key=f)
+        return self.climb(f, start) if f(start) > -math.inf else Peak(start, -math.inf, None)
 
     def interval(self, z: float) -> list[float]:
         """The values on each side of the peak at which the profile has fallen by z²/2."""
@@ -114,6 +140,8 @@ def crossing(
 ) -> float:
     """Where ℓ has fallen by `drop`, going from `centre` by way of `step`; `bound` if it never has.
 
+    A sudden fall may be only a failed climb, so it is measured again from close by.
+
     >>> round(crossing(lambda x: -x * x / 2, 0.0, step=-1.0, bound=-math.inf, drop=2), 6)
     -2.0
     """
@@ -124,14 +152,39 @@ def crossing(
 
     def excess(length: float) -> float:
         # The root of the fall is almost linear in the distance, so few climbs are needed.
-        return math.sqrt(min(max(top - loglik(place(length)), 0) / drop, 1e4)) - 1
+        seen[length] = math.sqrt(min(max(top - loglik(place(length)), 0) / drop, 1e4)) - 1
+        return seen[length]
 
-    inside, outside, last, gain = 0.0, min(1.0, room), -1.0, 0.0
-    while (short := excess(outside)) < 0:
-        # Once ℓ has levelled off, going farther would find only the function's own rounding.
-        level = outside > 100 and room > _FARTHEST and abs(short - last) < min(gain, 1e-4)
-        if level or outside >= min(room, _FARTHEST):
-            return bound
-        last, gain = short, abs(short - last)
-        inside, outside = outside, min(outside * (1.2 if short > -0.1 and outside < 4 else 4), room)
-    return place(brentq(excess, inside, outside, xtol=1e-14, rtol=1e-7, disp=False))
+    def root(steps: int) -> tuple[float, Any]:
+        return brentq(
+            lambda length: seen[length] if length in seen else excess(length),
+            *(inside, outside),
+            xtol=1e-14,
+            rtol=1e-7,
+            maxiter=steps,
+            full_output=True,
+            disp=False,
+        )
+
+    seen: dict[float, float] = {}
+    inside, outside, last, gain, false_falls = 0.0, min(1.0, room), -1.0, 0.0, 0
+    while false_falls < _FALSE_FALLS:
+        while (short := excess(outside)) < 0:
+            # Once ℓ has levelled off, going farther would find only the function's own rounding.
+            level = outside > 100 and room > _FARTHEST and abs(short - last) < min(gain, 1e-4)
+            if level or outside >= min(room, _FARTHEST):
+                return bound
+            last, gain = short, abs(short - last)
+            growth = 1.2 if short > -0.1 and outside < 4 else 4
+            inside, outside = outside, min(outside * growth, room)
+        seen = {inside: last, outside: short}
+        end, search = root(10)  # which is enough unless ℓ jumps
+        inside, last = max(pair for pair in seen.items() if pair[1] <= 0)
+        outside, gain = min((length for length in seen if length > inside), default=inside), 0.0
+        if last > -0.01:
+            return place(root(100)[0])
+        if excess(outside) < 0:
+            false_falls += 1
+        elif search.converged:
+            return place(end)
+    return bound
