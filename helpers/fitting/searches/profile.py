@@ -110,7 +110,7 @@ class ProfileLikelihood(Ridge):
         axes[:, 0] *= np.sign(axes[self.i, 0] * z)
         h, z = math.sqrt(f.bend(peak.height)), abs(z)
         nudges, inverse = h * axes.T[1:], np.eye(len(root))
-        u, step = z * inverse[0], None
+        u, step, before = z * inverse[0], None, np.zeros(len(root))
         for _ in range(10 + 2 * len(root)):
             x = peak.x + axes @ u
             height, rise, moves = f(x), 0.0, []
@@ -121,12 +121,16 @@ class ProfileLikelihood(Ridge):
                 moves.append(h * (up - down) / 2 / (down + up))
                 rise -= (up - down) ** 2 / 8 / (down + up)
             if not 0 < (fall := peak.height - height - rise) < math.inf:
-                return None
+                if step is None:
+                    return None
+                step = step / 2  # It overshot, to where ℓ is no parabola in the others.
+                u = u - step
+                continue
             errors = np.array([math.sqrt(2 * fall) - z, *moves])
             if step is not None:
-                row = step @ inverse
-                inverse -= np.outer(inverse @ errors, row / (row @ errors + step @ step))
-            step = -inverse @ errors
+                row, change = step @ inverse, errors - before
+                inverse += np.outer(step - inverse @ change, row / (row @ change))
+            step, before = -inverse @ errors, errors
             u = u + step
             if not 1 / 4 < u[0] / z < 4:
                 return None
