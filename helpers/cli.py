@@ -249,7 +249,7 @@ def _run(notebooks: Sequence[Path]) -> None:
 
 
 def _book(options: argparse.Namespace) -> None:
-    from helpers.book.build import build
+    from helpers.book.build import build, check_none_lost
     from helpers.course.contents import contents
 
     folder = options.folder.expanduser().resolve()
@@ -260,5 +260,6 @@ def _book(options: argparse.Namespace) -> None:
         if not paths:
             message = tr("{folder} holds no chapter under its original file name.", folder=own)
             raise CourseError(message)
+        check_none_lost(folder, paths)
     first = build(folder, paths)
     print(tr("The book begins at {address}", address=first.as_uri()))

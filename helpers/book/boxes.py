@@ -24,10 +24,10 @@ def number_advice() -> str:
 def read_number(text: str) -> float:
     """Read a decimal, a fraction or a percentage.
 
-    >>> read_number("−１/４"), read_number("9.1 %")
+    >>> read_number("−１/４"), read_number("9。1 %")
     (-0.25, 0.091)
     """
-    text = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("。", ".").strip()
     found = re.match(_NUMBER, text) if len(text) <= BOXES["longest"] else None
     if not found:
         raise Unreadable("bad text", number_advice())

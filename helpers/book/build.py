@@ -9,10 +9,12 @@ from tqdm import tqdm
 from helpers.book.bake import frame_files
 from helpers.book.deck import render_deck
 from helpers.book.editions import CONTENTS, check_edition, to_top, write_edition
+from helpers.book.folder import written
 from helpers.book.page import Page, deck_name, download_name, page_name, render
 from helpers.book.search import passages_script
 from helpers.book.templating import templates
-from helpers.course.contents import Chapter, read_chapter
+from helpers.course import CourseError
+from helpers.course.contents import Chapter, contents, read_chapter
 from helpers.course.execute import read_notebook, run_cells
 from helpers.course.files import edition
 from helpers.language import language, tr
@@ -49,6 +51,20 @@ def build(folder: Path, notebooks: list[Path]) -> Path:
         texts[page.name] = layouts.get_template("page.html.j2").render(name=page.name, page=page)
     write_edition(folder, files | {name: text.encode("utf-8") for name, text in texts.items()})
     return edition(language(), folder) / CONTENTS
+
+
+def check_none_lost(folder: Path, notebooks: list[Path]) -> None:
+    """Refuse to put a book of only these `notebooks` in place of one that has other chapters."""
+    present = written(edition(language(), folder))
+    others = {chapter.path.name for chapter in contents().values()} - {p.name for p in notebooks}
+    if lost := sorted(name for name in others if page_name(name) in present):
+        message = tr(
+            "The book in {folder} would lose these chapters: {names}. Choose a new folder, or put "
+            "a copy of each chapter beside your own.",
+            folder=folder,
+            names=", ".join(lost),
+        )
+        raise CourseError(message)
 
 
 async def _pages(chapters: list[Chapter], files: dict[str, bytes]) -> list[Page]:

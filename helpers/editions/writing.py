@@ -21,6 +21,7 @@ from helpers.language import COMPILED, ENGLISH, LOCALE, opening, speaking
 Catalogs = Mapping[str, list[Message]]
 
 _LINK = re.compile(r"(?<=\]\()[^()#:\s]+(?=[#)])")  # to a file of ours
+_RECIPE = re.compile(r"(?<=```python\n)(?=from helpers import)")  # to copy into a new notebook
 
 
 def update_catalogs(code: str) -> dict[str, list[Message]]:
@@ -43,6 +44,7 @@ def translated(chapter: Chapter, code: str, catalogs: Catalogs) -> NotebookNode:
         for cell in notebook.cells:
             if cell.cell_type == "markdown":
                 text = _relinked(cell.source, chapter.path, edition(code), code)
+                text = _RECIPE.sub(opening(), text)
                 cell.source = with_current_lists(text, edition(code))
     return notebook
 
@@ -94,6 +96,8 @@ def _relinked(text: str, source: Path, folder: Path, code: str) -> str:
         target = Path(os.path.normpath(source.parent / link[0]))
         if target.parent == NOTEBOOKS:
             target = edition(code) / target.name
+        elif text[link.end()] == ")" and (own := target.with_suffix(f".{code}.md")).exists():
+            target = own
         return link_to(target, folder)
 
     return _LINK.sub(relink, text)

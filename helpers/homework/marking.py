@@ -105,7 +105,7 @@ def _collect(key: Key, folder: Path, places: Sequence[Path]) -> _Pile:
     return pile
 
 
-def _judge(key: Key, paper: Submission, notices: list[Notice]) -> dict[str, Result]:
+def _judge(key: Key, paper: Submission, row: Row, notices: list[Notice]) -> dict[str, Result]:
     """The result of each part that can be marked."""
     results = {
         label: judge(record, paper.answers[label]) if label in paper.answers else BLANK
@@ -113,9 +113,11 @@ def _judge(key: Key, paper: Submission, notices: list[Notice]) -> dict[str, Resu
         if label not in paper.not_run
     }
     damaged = [label for label, result in results.items() if result.key == "damaged"]
-    for why, parts in ("not run", sorted(paper.not_run)), ("damaged answer", damaged):
-        if parts:
-            notices.append(Notice(why, paper.student, parts=parts))
+    unread = [p for p in results if "unreadable" in paper.answers.get(p, ()) and p not in damaged]
+    doubts = {"not run": sorted(paper.not_run), "damaged answer": damaged, "unreadable": unread}
+    for why, parts in doubts.items():
+        if unsettled := [label for label in parts if label not in row.corrected]:
+            notices.append(Notice(why, paper.student, parts=unsettled))
     if paper.working_not_run:
         notices.append(Notice("working not run", paper.student))
     return {label: result for label, result in results.items() if label not in damaged}
@@ -148,12 +150,13 @@ def mark(folder: Path, *places: Path) -> Marked:
 
 def _mark(key: Key, folder: Path, places: tuple[Path, ...]) -> Marked:
     check_writable(folder / MARKS)
-    read_gradebook(folder / MARKS, key)  # so that a slip in it is reported before the wait
+    before = read_gradebook(folder / MARKS, key)  # so that a slip in it is reported at once
     pile = _collect(key, folder, places)
     notices, papers, results = pile.notices, {}, {}
     for student in tqdm(key.students, desc=tr("Marking"), unit=tr("paper"), leave=False):
         if paper := pile.paper_of(student):
-            papers[student.id], results[student.id] = paper, _judge(key, paper, notices)
+            papers[student.id] = paper
+            results[student.id] = _judge(key, paper, before[student.id], notices)
     notices += _copying(key, papers, results)
 
     book, points = read_gradebook(folder / MARKS, key), key.points

@@ -87,7 +87,9 @@ def notebook(key: Key, student: Student) -> str:
             form = forms[part.label]
             question = f"**{part.label}** ({worth(part.points)}) {part.question}"
             source = f"{_how(form)}\n{blank_cell(part.label, form)}"
-            cells += [_cell(question, **fixed), _cell(source, True, deletable=False)]
+            # With this tag, a slip in one answer does not stop Run All from recording the others.
+            answer = _cell(source, True, deletable=False, tags=["raises-exception"])
+            cells += [_cell(question, **fixed), answer]
     ending = tr(
         "## What you hand in\n\nChoose **Run ▸ Restart Kernel and Run All Cells**, and read the "
         "list below. An answer counts only if its cell was run after you last changed it."

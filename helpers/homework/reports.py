@@ -24,7 +24,10 @@ def _outcome(part: Part, row: Row, paper: Submission | None, result: Result | No
     if result is None:
         look, verdict = "blank", tr("○ Not marked")
         if paper and part.label in paper.not_run:
-            finding = tr("You changed this cell and did not run it, so no answer was recorded.")
+            finding = tr(
+                "No answer was recorded. You changed this cell and did not run it, or it or a "
+                "cell above stopped with an error."
+            )
     elif paper is None or result.key == "blank":
         look, verdict = "blank", tr("○ Not answered")
     else:
@@ -63,17 +66,17 @@ def _share(count: float, of: float) -> str:
     return f"{count / of:.0%}" if of else "–"
 
 
-def _part_summary(label: str, results: list[Result]) -> Data:
+def _part_summary(label: str, points: float, rows: list[Row], results: list[Result]) -> Data:
     wrong = [result for result in results if result.key not in ("right", "blank")]
     commonest = Counter(filter(None, (each.diagnosis for each in wrong))).most_common(1)
     mistake = tr("No wrong answer was a known mistake.") if wrong else ""
     for diagnosis, count in commonest:
         mistake = ntr("{n} student: {text}", "{n} students: {text}", count, text=tr(diagnosis))
-    right = sum(map(bool, results))
+    marks = [row.marks[label] for row in rows if label in row.marks]
     return {
         "label": label,
-        "right": _share(right, len(results)),
-        "blank": _share(len(results) - right - len(wrong), len(results)),
+        "right": _share(sum(mark >= points for mark in marks), len(marks)),
+        "blank": _share(sum(result.key == "blank" for result in results), len(results)),
         "mistake": mistake,
     }
 
@@ -81,15 +84,18 @@ def _part_summary(label: str, results: list[Result]) -> Data:
 def summary(
     key: Key, book: dict[str, Row], results: dict[str, dict[str, Result]], notices: list[Notice]
 ) -> str:
-    problems, points = [], key.points
+    problems, points, rows = [], key.points, list(book.values())
     for number, problem in enumerate(key.problems, start=1):
         labels = [f"{number}{letter}" for letter in ascii_lowercase[: len(problem.points)]]
-        marks = [(m, points[p]) for r in book.values() for p, m in r.marks.items() if p in labels]
+        marks = [(m, points[p]) for r in rows for p, m in r.marks.items() if p in labels]
         share = _share(sum(mark for mark, _ in marks), sum(most for _, most in marks))
-        parts = [_part_summary(p, [r[p] for r in results.values() if p in r]) for p in labels]
+        parts = [
+            _part_summary(p, points[p], rows, [r[p] for r in results.values() if p in r])
+            for p in labels
+        ]
         earned = tr("The class earned {share} of the points.", share=share)
         problems.append((tr(problem.title), problem.name, earned, parts))
-    totals = [row.total for row in book.values() if row.total is not None]
+    totals = [row.total for row in rows if row.total is not None]
     overall = tr(
         "Students with a mark: {marked:,} of {everyone:,}. Out of {most:g}, the mean is "
         "{mean:.1f}, the median {median:g}, the lowest {low:g} and the highest {high:g}."

@@ -9,7 +9,7 @@ BLANK = ["", "NA", "N/A", "n/a", "NaN", "nan", "#N/A", "<NA>", "NULL"]
 SHORT = "\x01"  #: ends a line whose spaces do not show which of its values is missing
 UNSAVED = "=…"  #: stands for a workbook's formula that has no saved value
 MISSING = (
-    r"(?i:\x01|n\.?/?[ad]\.?|-?nan|nat|<na>|null|none|nil|missing|[-–—]+|[.?/]|无|缺失"
+    r"(?i:\x01|n\.?/?[ad]\.?|-?nan|nat|<na>|null|none|nil|missing|[-–—]+|[.?/]|无|缺失|未测"
     r"|#(?:n/a|nv|div/0!|value!|wert!|ref!|num!|name\?|null!))"
 )
 COMMENT = re.compile(r'\s*"?(?:#(?!N/A|NV|[A-Z/0]+[!?]| of |"?[,;\t]|\d+"?[,;\t])|%+ |%%|//)')

@@ -148,7 +148,7 @@ def text_grid(pages: list[str], given: str | None, named: int | None) -> Grid:
         choices = Answer(";", tr("one number")), Answer(" ", tr("two numbers"))
         raise TableError(message, "separator", choices)
     # R quotes a name on each row, but not the numbers, and writes nothing above those names.
-    if named is None and re.match(r'".*"\n"[^"]*".*[^"]-?\d(?!")', pages[0]):
+    if named is None and re.match(r'".*"\n(?:"[^"]*"[^"\n\d]*+)++\d', pages[0]):
         names, *rows = (split_cells(line, separator) for line in top[:20] if line)
         if all(names) and all(len(row) == len(names) + 1 for row in rows):
             pages[0] = f'""{separator}{pages[0]}'
@@ -192,7 +192,7 @@ def _spaces_to_tabs(lines: list[str]) -> list[str]:
     parts, below = [list[str]()], False
     for line in lines:
         if re.match(r"\s*[-+.]*\d", line) or (row := Row(0, line.split())).values:
-            below = True
+            below |= not COMMENT.match(line)
         elif below and len(row.words) > 1:
             parts, below = [*parts, []], False
         parts[-1].append(line)

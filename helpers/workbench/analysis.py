@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from helpers.fitting.searches.ready import READY_CURVES
+from helpers.language import opening
 from helpers.workbench.columns import choose_columns
 from helpers.workbench.models import MODELS
 from helpers.workbench.results import results
@@ -81,7 +82,7 @@ def write_code(reading: Call, choices: dict[str, Any]) -> str:
     summary = Call(results, (Name("fit"), Name("data")), derive)
     functions = reading.function, choose_columns, fit.function, results, check_fit
     names = ", ".join(sorted(function.__name__ for function in functions))
-    return "\n".join(
+    return opening() + "\n".join(
         [
             f"from helpers import {names}",
             "from helpers.plotting.own_data import bands",

@@ -1,6 +1,7 @@
 """From columns of a table to the numbers that a fit takes, with an account of every row."""
 
 import math
+import re
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -16,6 +17,8 @@ from helpers.plotting.own_data.pairs import Pairs, name_places
 from helpers.refusal import Refusal
 from helpers.tables.origin import REASONS, Origin, keeps_its_labels, origin_of
 from helpers.workbench.coding import Coded, coded, holds_numbers, spellings_in
+
+_SERIAL = re.compile(r"(?i)no\.?|nr\.?|#|id|index|row|trial|run|序号|编号")
 
 
 @dataclass(frozen=True, eq=False)
@@ -261,6 +264,9 @@ def likely_pair(table: pd.DataFrame) -> tuple[str, str]:
 
     >>> likely_pair(pd.DataFrame({"who": list("abc"), "dose": [1, 2, 3], "ill": list("nyy")}))
     ('dose', 'ill')
+    >>> table = pd.DataFrame({"No.": [1, 2, 3], "t": [0, 5, 9], "U": [5, 4, 2]})
+    >>> likely_pair(table), likely_pair(table[["No.", "U"]])
+    (('t', 'U'), ('No.', 'U'))
     """
     uncertainties = origin.uncertainties.values() if (origin := origin_of(table)) else ()
 
@@ -272,5 +278,8 @@ def likely_pair(table: pd.DataFrame) -> tuple[str, str]:
             return 0
         return 1 if len(spellings_in(column.head(1000))) == 2 else 2
 
-    x = min(table, key=lambda name: rank(name, "iufmM"))
-    return x, min(table, key=lambda name: 4 if name == x else rank(name, "iufm"))
+    # A column that only counts the rows is x if no other can be.
+    names = [name for name in table if not _SERIAL.fullmatch(str(name))]
+    names = names if sum(rank(name, "iufmM") < 2 for name in names) > 1 else list(table)
+    x = min(names, key=lambda name: rank(name, "iufmM"))
+    return x, min(names, key=lambda name: 4 if name == x else rank(name, "iufm"))

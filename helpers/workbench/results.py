@@ -122,21 +122,25 @@ def results(fit: AnyFit, data: Columns, derive: str = "") -> Results:
             if quantity.value not in fit.coef:  # Some are simply a parameter.
                 of = units.dimension_of(ready.quantities(*fit.coef)[key], powers)
                 add(quantity.name, "", quantity, units.written(of, data.x_unit, data.y_unit))
-    for text in filter(str.strip, re.split("[;；]", derive)):
-        add(*_derived(fit, data, text, powers))
-    return Results(equation_of(fit), tuple(rows), _remarks(fit, rows))
+    derived = [_derived(fit, data, t, powers) for t in re.split("[;；]", derive) if t.strip()]
+    for name, meaning, quantity, unit, _ in derived:
+        add(name, meaning, quantity, unit)
+    exact = tr("The error of {name} takes the numbers in its formula as exact.")
+    remarks = *_remarks(fit, rows), *(exact.format(name=n) for n, *_, plain in derived if not plain)
+    return Results(equation_of(fit), tuple(rows), remarks)
 
 
 def _derived(
     fit: AnyFit, data: Columns, text: str, powers: Floats
-) -> tuple[str, str, Derived, str]:
+) -> tuple[str, str, Derived, str, bool]:
     name, unit, formula = (part.strip() for part in _DERIVED.findall(text)[0])
     symbols = symbols_of(fit)
     parsed = read_formula(formula, symbols)
     if not parsed.names or not set(parsed.names) <= set(symbols):
         raise Refusal(
             tr(
-                "“{formula}” must be made of numbers and this model's letters: {letters}.",
+                "“{formula}” must be made of numbers and this model's letters: {letters}. "
+                "A function needs brackets, as in ln(2).",
                 formula=formula,
                 letters=", ".join(symbols),
             )
@@ -148,7 +152,7 @@ def _derived(
     if not unit and parsed.plain:
         unit = units.written(units.dimension_of(function, powers), data.x_unit, data.y_unit)
     shown = formula.replace("-", "−")
-    return name or shown, shown if name else "", fit.derive(function), unit
+    return name or shown, shown if name else "", fit.derive(function), unit, parsed.plain
 
 
 def _values(fit: AnyFit) -> Floats:

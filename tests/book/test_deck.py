@@ -8,6 +8,7 @@ from nbformat.v4 import new_markdown_cell, new_output
 
 from helpers.book import build
 from helpers.book.deck import cut, render_deck
+from helpers.book.folder import write_book
 from helpers.book.page import render
 from helpers.cli import main
 from helpers.course.contents import read_chapter
@@ -129,6 +130,9 @@ def test_a_lecturer_builds_from_their_own_copies(tmp_path, monkeypatch, capsys):
     own = write_notebook(tmp_path / "02_coin_mle.ipynb")
     assert main(command) == 0
     assert built == [own]
+    write_book(tmp_path / "book", {"01_likelihood.html": b"", "02_coin_mle.html": b""})
+    assert main(command) == 1
+    assert "would lose these chapters: 01_likelihood.ipynb." in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("path", chapters()[1:], ids=lambda path: path.stem)

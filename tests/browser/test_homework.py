@@ -17,7 +17,7 @@ def type_into(notebook, label, code):
     script = f"""([label, code]) => {{
         const cells = {notebook.PANEL}.content.widgets.map(cell => cell.model.sharedModel);
         const place = cells.findIndex(cell => cell.source.includes(`answer("${{label}}"`));
-        const dots = /"\\.{{3}}"|\\[\\.{{3}}, \\.{{3}}\\]|\\.{{3}}/;
+        const dots = /"\\.{{3}}"|\\[\\.{{3}}, \\.{{3}}\\]|\\.{{3}}|1，2/;
         cells[place].source = cells[place].source.replace(dots, code);
         return place;
     }}"""
@@ -29,10 +29,11 @@ def answer_in_lab(notebook, key, student):
     typed = {label: repr(right[label]) for label in ("1a", "1b")}
     for label, code in (typed | {"3a": f'"{k}/m - 1"', "3b": f"{k} * np.log(m) - m"}).items():
         type_into(notebook, label, code)
+    type_into(notebook, "1c", "1，2")  # a slip, which must not stop the answers below
     notebook.run_all()
     listed = notebook.page.locator(".jp-OutputArea").last
     expect(listed).to_contain_text("4 of 6 parts have an answer that can be marked")
-    assert notebook.errors() == []
+    assert ["invalid character" in error for error in notebook.errors()] == [True]
     notebook.run_cell(type_into(notebook, "1c", repr(right["1c"])))
     type_into(notebook, "2a", "1")  # and never run
     notebook.command("docmanager:save")
@@ -88,4 +89,4 @@ def test_from_a_roster_to_the_marks(browser, lab, open_notebook, tmp_path, monke
     with (folder / "marks.csv").open(encoding="utf-8-sig") as file:
         ann, ming, cho = csv.DictReader(file)
     assert [row["total"] for row in (ann, ming, cho)] == ["6", "3", ""]
-    assert ann["notes"] == "Not marked, as the cell was changed and then not run: 2a"
+    assert ann["notes"] == "Not marked, as the cell was not run, or stopped: 2a"

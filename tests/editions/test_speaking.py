@@ -18,7 +18,7 @@ from helpers.cli import main
 from helpers.course.files import NOTEBOOKS, START_PAGE
 from helpers.course.stills import WIDGET, make_still
 from helpers.homework.key import load_key
-from helpers.language import language, speaking
+from helpers.language import language, language_of, speaking
 from tests.homework import students
 from tests.pseudo import english_in
 
@@ -63,6 +63,15 @@ def test_the_advice_under_a_saved_picture_is_in_the_notebooks_language(server, p
     with speaking(server):
         make_still(notebook)
     assert ("运行" in cell.outputs[1].data["text/plain"]) == (page == "zh")
+
+
+def test_code_to_copy_into_a_new_notebook_keeps_the_language(tmp_path):
+    (path := tmp_path / "a.csv").write_text("x,y\n1,2.1\n2,3.9\n3,6.2\n4,7.8\n")
+    with speaking("zh"):
+        written = helpers.Workbench(str(path)).code
+    cells = nbformat.read(NOTEBOOKS / "zh" / "11_your_own_data.ipynb", 4).cells
+    recipe = next(cell.source for cell in cells if "my_file.xlsx" in cell.source)
+    assert language_of(written) == language_of(recipe) == "zh"
 
 
 def test_a_chinese_assignment_stays_chinese_for_late_students_and_feedback(tmp_path, capsys):

@@ -54,7 +54,7 @@ def test_parts_earn_their_points_and_mistakes_are_named(course):
     hand_in(course.inbox / "b.ipynb", course.notebook(ming, course.right(ming) | {"1a": total}))
     course.page(cho, {"1a": f"{3 * course.right(cho)['1a']:.0f}/３", "1b": ["1", "x"]})
     assert course.mark() == [5, 3, 2]
-    assert course.notices() == []
+    assert course.notices() == [("unreadable", cho.id)]
     assert [course.rows()[1][column] for column in ("total", "Q1a", "Q2a")] == ["3", "0", "1"]
     feedback = course.feedback(ming)
     assert "That is the total." in feedback and f"<mn>{total:.0f}</mn>" in feedback
@@ -223,6 +223,17 @@ def test_corrections_survive_marking_again(course, saved):
     assert course.mark() == [2.5, 4, 2]
     edit_marks(course, {"007": {"Q1a": ""}, "s1002": {"total": ""}, "s1003": {"total": ""}})
     assert course.mark() == [1, 5, 5]
+
+
+def test_an_unreadable_answer_is_listed_until_the_teacher_has_marked_it(course):
+    ann = course.students[0]
+    course.page(ann, course.right(ann) | {"1a": "38,1"})
+    assert course.mark()[0] == 3
+    assert course.rows()[0]["notes"] == "No points, as the answer could not be read: 1a"
+    edit_marks(course, {"007": {"Q1a": "2"}})
+    assert course.mark()[0] == 5
+    assert ("unreadable", ann.id) not in course.notices()
+    assert "1a</th><td>100%" in visible(course.folder / "summary.html")
 
 
 @pytest.mark.parametrize("slip", [{"Q1a": "good"}, {"id": "7"}, {"as_judged": "[1]"}])

@@ -1,10 +1,10 @@
 """Tables as people save them give the right values, or an error that names the remedy."""
 
+from random import Random
+
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, seed, settings
-from hypothesis import strategies as st
 
 from helpers import read_table
 
@@ -257,19 +257,21 @@ def test_a_bad_option_is_named(option):
         read_table("x,y\n" + ROWS, **option)
 
 
-@st.composite
-def saved_tables(draw):
+def saved_table(rng):
     """Draw a table, and its bytes under any combination of quirks."""
 
     def maybe():
-        return draw(st.booleans())
+        return rng.random() < 0.5
 
-    width = draw(st.integers(2, 4))
-    row = st.lists(st.integers(-(10**8), 10**8), min_size=width, max_size=width)
-    values = np.array(draw(st.lists(row, min_size=4, max_size=9))) / 100
+    def number():
+        most = 10 ** rng.randint(0, 8)
+        return rng.randint(-most, most) / 100
+
+    width = rng.randint(2, 4)
+    values = np.array([[number() for _ in range(width)] for _ in range(rng.randint(4, 9))])
     if maybe():
-        values[draw(st.integers(0, len(values) - 1)), draw(st.integers(0, width - 1))] = NAN
-    separator = draw(st.sampled_from([",", ";", "\t", "  "]))
+        values[rng.randrange(len(values)), rng.randrange(width)] = NAN
+    separator = rng.choice([",", ";", "\t", "  "])
     spaced = separator == "  "
     marks = str.maketrans(".,", ",." if maybe() else ".,")
     form, gap = ",.2f" if maybe() else ".2f", "NA" if spaced or maybe() else ""
@@ -277,7 +279,7 @@ def saved_tables(draw):
     if maybe():
         rows = [[*cells, "treated"] for cells in rows]
 
-    encoding = draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "gbk", "cp1252"]))
+    encoding = rng.choice(["utf-8", "utf-8-sig", "utf-16", "gbk", "cp1252"])
     chinese = encoding == "gbk" or (encoding != "cp1252" and maybe())
     words = "时间 温度 电压 电流 组别" if chinese else "Zeit Höhe Stärke Druck Gruppe"
     names = words.split()[: len(rows[0])] if maybe() else []
@@ -294,17 +296,26 @@ def saved_tables(draw):
         separator.join(f'"{c}"' if quote or separator in c else c for c in cells) + edge
         for cells in rows
     ]
-    for extra in draw(st.lists(st.sampled_from(["", separator, "# checked at 9"]), max_size=3)):
-        lines.insert(draw(st.integers(0, len(lines))), extra)
-    return draw(st.sampled_from(["\n", "\r\n"])).join(lines).encode(encoding), names, values
+    for extra in rng.choices(["", separator, "# checked at 9"], k=rng.randint(0, 3)):
+        lines.insert(rng.randint(0, len(lines)), extra)
+    return rng.choice(["\n", "\r\n"]).join(lines).encode(encoding), names, values
 
 
-@seed(1)
-@settings(max_examples=250, deadline=None, database=None)
-@given(saved_tables())
-def test_any_combination_of_quirks_reads_back(saved):
-    content, names, values = saved
-    table = read_table(content)
+@pytest.mark.parametrize("seed", range(10))
+def test_any_combination_of_quirks_reads_back(seed):
+    rng = Random(seed)
+    for _ in range(100):
+        assert_reads_back(*saved_table(rng))
+
+
+def test_a_quoted_title_is_no_name_and_a_comment_does_not_part_names_from_units():
+    assert_reads_back(b'"Trial 2"\n"0.10","0.25"\n"0.20","0.45"', [], [[0.1, 0.25], [0.2, 0.45]])
+    assert_reads_back(b"t  U\n# at 9\n(s)  (V)\n1  2\n3  5", ["t (s)", "U (V)"], [[1, 2], [3, 5]])
+
+
+def assert_reads_back(content, names, values):
+    # Below a gap, a last row with no x looks like a sum, so the reader would ask.
+    table = read_table(content, summaries="keep" if np.isnan(values[-1][0]) else None)
     np.testing.assert_allclose(table.select_dtypes("number"), values, rtol=1e-15)
     assert list(table) == (names or [f"column {j + 1}" for j in range(table.shape[1])])
 

@@ -116,3 +116,9 @@ def test_formulas_as_students_type_them(formula, start, coef):
 def test_a_bad_formula_is_refused_with_its_cause(formula, start, cause):
     with pytest.raises(ValueError, match=cause):
         fit_formula(formula, X, X, start)
+
+
+def test_a_measured_number_in_a_formula_is_said_to_be_taken_as_exact():
+    data = named(2 * X)
+    found = results(fit_line(data.x, data.y), data, derive="k = 9.81/a; half = a/2")
+    assert found.remarks[1:] == ("The error of k takes the numbers in its formula as exact.",)

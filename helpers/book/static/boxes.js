@@ -13,7 +13,7 @@ function fillIn(part, texts) {
 
 // Returns null for what `pattern`, which comes from boxes.py, does not take as a number.
 function readNumber(text, pattern) {
-  const found = text.normalize("NFKC").replaceAll("−", "-").trim().match(pattern);
+  const found = text.normalize("NFKC").replaceAll("−", "-").replaceAll("。", ".").trim().match(pattern);
   if (!found) return null;
   const [, top, percent, bottom] = found;
   // Rounded, so that 9.1% has the two figures of 0.091.

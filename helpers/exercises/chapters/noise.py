@@ -136,6 +136,7 @@ readings = Array(
     ),
     mistakes=[
         ((10, 8.4), "That centre is the mean. What is the MLE of μ for Laplace noise?"),
+        ((10, 7), "The scale is right, but that centre is the mean. What minimises D?"),
         ((10, 116**0.5), "Those are the MLEs for normal noise. What is the Laplace loss?"),
         ((31, 21), "That is the middle of the list as written. Sort the readings first."),
         ((5, 8.4), "The centre is right, but those residuals are measured from the mean."),
