@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -183,12 +183,11 @@ class _Problem:
     def best_fit(self, guessed: bool) -> CurveFit:
         """The fit nearest the start, unless it is poor and a wider search finds a better one."""
         fit = None
-        if np.isinf(self.limits).all():
-            rough = np.clip(self.squares.quickly(self._head_start()), self.box.low, self.box.high)
-        else:
-            rough = self.squares.descend(self.box, self.start, None).x
-        with suppress(ValueError):
-            fit = self.fit_at(rough)
+        for end in self._descents():
+            rough = np.clip(end, self.box.low, self.box.high)
+            with suppress(ValueError):
+                fit = self.fit_at(rough)
+                break
         if fit and not guessed and not _looks_poor(fit):
             return fit
         lost = fit is None or guessed or fit.r_squared < 0.5
@@ -266,13 +265,22 @@ class _Problem:
                     return other
         return fit
 
+    def _descents(self) -> Iterator[Floats]:
+        """Where the search from the start ends. With many rows, a shorter one is tried first."""
+        coef, n = self.start, len(self.y)
+        if not np.isinf(self.limits).all():
+            yield self.squares.descend(self.box, coef, None).x
+            return
+        if n >= 5000:
+            # After a step of a third of a standard error, the next is usually negligible.
+            yield (coef := self.squares.quickly(self._head_start(), 0.1 / n))
+        yield self.squares.quickly(coef)
+
     def _head_start(self) -> Floats:
-        """With many rows, a few hundred of them do most of the search."""
-        if len(self.y) < 5000:
-            return self.start
+        """Let a few hundred rows do most of the search."""
         few = slice(None, None, len(self.y) // 500)
         with suppress(ValueError, IndexError):  # The model may need all of its rows.
-            coef = Squares(partial(self.curve, self.x[few]), self.y[few]).quickly(self.start)
+            coef = Squares(partial(self.curve, self.x[few]), self.y[few]).quickly(self.start, 1e-4)
             return max(self.start, coef, key=self.box)
         return self.start
 

@@ -35,9 +35,9 @@ class Squares:
         norm = blas.dnrm2(self.f(coef) - self.y)
         return -len(self.y) * math.log(max(norm, 1e-300)) if norm < math.inf else -math.inf
 
-    def quickly(self, start: Floats) -> Floats:
-        """With MINPACK's own derivatives, which are cheap and usually good enough."""
-        return leastsq(self.residuals, start, ftol=1e-12, xtol=1e-12, factor=1, full_output=True)[0]
+    def quickly(self, start: Floats, gain: float = 1e-12) -> Floats:
+        """With MINPACK's own cheap derivatives, until a step gains under this share of the RSS."""
+        return leastsq(self.residuals, start, ftol=gain, xtol=1e-12, factor=1, full_output=True)[0]
 
     def carefully(self, coef: Floats, reach: float = 1) -> Floats:
         """With tuned derivatives. The first step moves f by `reach` times its distance from y."""
