@@ -11,7 +11,8 @@ LONGEST_DELAY = 1000 / 60  # ms
 LEAST_RATE = 58  # frames a second: a count over a short drag may be one frame out
 COLUMNS = [
     "Delay (ms)",
-    "Frames/s",
+    "First drag (frames/s)",
+    "Later drag (frames/s)",
     "First move (ms)",
     "Second slider (ms)",
     "A cell waits for the kernel (ms)",
@@ -29,7 +30,7 @@ class Measured:
 
 
 def keeps_up(timings: Timings) -> bool:
-    return timings.delay <= LONGEST_DELAY and timings.rate >= LEAST_RATE
+    return timings.delay <= LONGEST_DELAY and min(timings.first_rate, timings.rate) >= LEAST_RATE
 
 
 def print_timings(title: str, figures: Mapping[str, Measured]) -> None:
@@ -38,7 +39,7 @@ def print_timings(title: str, figures: Mapping[str, Measured]) -> None:
         timed = [(m.timings[network], name) for name, m in figures.items() if network in m.timings]
         rows = [
             [name, *astuple(timings), figures[name].kernel, verdict(keeps_up(timings))]
-            for timings, name in sorted(timed, key=lambda pair: pair[0].rate)
+            for timings, name in sorted(timed, key=lambda pair: pair[0].first_rate)
         ]
         if rows:
             met = sum(keeps_up(timings) for timings, _ in timed)

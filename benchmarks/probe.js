@@ -1,6 +1,7 @@
 // Moves a figure's controls and times its picture, inside the page and by the page's own clock.
 
 const PAUSE = 300; // ms that the hand takes to reach a new figure, or the next slider
+const READING = 2000; // ms before a later drag
 const QUIET = 100; // ms with no change and no unanswered message, after which a peer has finished
 const PATIENCE = 60000;
 const WIDGET = "application/vnd.jupyter.widget-view+json";
@@ -282,4 +283,10 @@ async function firstMoves(index, way, seconds) {
   return { rate, firstMove, second, wait: await figure.wait };
 }
 
-window.probe = { meet, firstMoves, queue, trivialCell };
+// The rate of a drag by someone who has first read the figure's caption.
+async function laterRate(seconds) {
+  await sleep(READING);
+  return (await window.probe.figure.drag(seconds)).rate;
+}
+
+window.probe = { meet, firstMoves, laterRate, queue, trivialCell };

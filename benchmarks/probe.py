@@ -25,6 +25,7 @@ class Timings:
     """Delays in milliseconds and rates in frames a second; None where a figure has no such move."""
 
     delay: float
+    first_rate: float
     rate: float
     first_move: float | None
     second: float | None
@@ -52,7 +53,8 @@ class Probe:
         longest = np.maximum(np.max(waits, axis=0) - self.idle_cell, 0) if waits else [None, None]
         return Timings(
             delay=float(median(self._press(n) for n in range(effort.presses))),
-            rate=float(median(meeting["rate"] for meeting in meetings)),
+            first_rate=float(median(meeting["rate"] for meeting in meetings)),
+            rate=self._call("laterRate", effort.seconds),
             first_move=_median(meeting["firstMove"] for meeting in meetings),
             second=_median(meeting["second"] for meeting in meetings),
             kernel_wait=longest[0],
