@@ -15,10 +15,9 @@ function markers(root) {
   const layer = root.querySelector("svg");
   const box = layer.getBoundingClientRect();
   const scale = box.width / layer.viewBox.baseVal.width;
-  return all(layer, "use[x]").map((use) => [
-    box.x + scale * use.getAttribute("x"),
-    box.y + scale * use.getAttribute("y"),
-  ]);
+  return all(layer, "polyline")
+    .flatMap((line) => [...line.points].slice(1, -1))
+    .map(({ x, y }) => [box.x + scale * x, box.y + scale * y]);
 }
 
 // The element to press, where to press it, and the place that shares of its room stand for.

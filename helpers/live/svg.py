@@ -111,18 +111,26 @@ class _Layer(RendererSVG):
         # Matplotlib works out the style again for each marker, which is slow for a crowd of them.
         svg: Any = self
         places = trans.transform(path.vertices)
-        places = places[np.isfinite(places).all(axis=1)].tolist()
+        # Beside a marker that is very far outside the figure, Firefox cuts the others.
+        places = places[(np.abs(places) < 2 * (self.width + self.height)).all(axis=1)].tolist()
         if not places:
             return
         shape = svg._convert_path(marker_path, marker_trans + _FLIP, simplify=False)
         shape = _HUNDREDTHS.sub(r"\1", shape).replace("\n", "")
-        name = self._define(f'd="{shape}" style="{svg._get_style(gc, rgbFace)}"')
+        name = self._make_id("m", len(self._ids))
         clip = svg._get_clip_attrs(gc).get("clip-path", "none")
-        marks = (f'<use href="#{name}" x="{x:.1f}" y="{self.height - y:.1f}"/>' for x, y in places)
-        self._out.write(f'<g clip-path="{clip}">{"".join(marks)}</g>\n')
+        # A browser shows a crowd far sooner as one element. Its two ends get no marker.
+        ends_twice = [places[0], *places, places[-1]]
+        points = " ".join(f"{x:.1f},{self.height - y:.1f}" for x, y in ends_twice)
+        self._out.write(
+            f'<marker id="{name}" overflow="visible">'
+            f'<path d="{shape}" style="{svg._get_style(gc, rgbFace)}"/></marker>'
+            f'<polyline points="{points}" fill="none" marker-mid="url(#{name})" '
+            f'clip-path="{clip}"/>\n'
+        )
 
     def _define(self, attributes: str) -> str:
-        """Write a path for others to use, once in a frame, and return its id."""
+        """Write a character's outline, once in a frame, and return its id."""
         new = attributes not in self._ids
         name = self._make_id("s", attributes)
         if new:

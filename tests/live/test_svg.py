@@ -31,13 +31,13 @@ def drawn(draw):
     return ElementTree.fromstring(f"<svg>{svg}</svg>")
 
 
-def test_markers_are_where_their_finite_data_are():
-    svg = drawn(lambda ax: ax.plot([10, float("nan"), 30], [4, 5, 44], "o", color="red", alpha=0.5))
-    assert [(use.get("x"), use.get("y")) for use in svg.iter("use")] == [
-        ("10.0", "140.0"),
-        ("30.0", "100.0"),
-    ]
-    assert "fill: #ff0000; fill-opacity: 0.5" in svg.find("defs/path").get("style")
+@pytest.mark.parametrize("unseen", [float("nan"), float("inf"), -1e7])
+def test_markers_are_where_their_visible_data_are(unseen):
+    svg = drawn(lambda ax: ax.plot([10, unseen, 30], [4, 5, 44], "o", color="red", alpha=0.5))
+    line, marker = svg.find("polyline"), svg.find("marker")
+    assert line.get("points").split()[1:-1] == ["10.0,140.0", "30.0,100.0"]
+    assert line.get("marker-mid") == f"url(#{marker.get('id')})"
+    assert "fill: #ff0000; fill-opacity: 0.5" in marker.find("path").get("style")
 
 
 def test_text_stays_text_and_is_anchored_on_its_own_side():
