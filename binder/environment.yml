@@ -6,7 +6,7 @@ dependencies:
   - python=3.12
   - anywidget>=0.9.18
   - babel>=2.16
-  - beautifulsoup4>=4.13
+  - beautifulsoup4>=4.13.4
   - chardet>=7.4.3
   - ipykernel>=7.4
   - ipython>=8.26

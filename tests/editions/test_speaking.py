@@ -70,7 +70,7 @@ def test_code_to_copy_into_a_new_notebook_keeps_the_language(tmp_path):
     with speaking("zh"):
         written = helpers.Workbench(str(path)).code
     cells = nbformat.read(NOTEBOOKS / "zh" / "11_your_own_data.ipynb", 4).cells
-    recipe = next(cell.source for cell in cells if "my_file.xlsx" in cell.source)
+    recipe = next(cell.source for cell in cells if '= read_table("my_file' in cell.source)
     assert language_of(written) == language_of(recipe) == "zh"
 
 
