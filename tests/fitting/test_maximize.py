@@ -65,7 +65,7 @@ def test_units_and_origin_do_not_matter(unit, origin, bounds):
 def test_strongly_correlated_parameters(origin):
     fit, exact = maximize_likelihood(line(X + origin, Y), [0, 0, 1]), fit_line(X + origin, Y)
     assert fit.coef[:2] == pytest.approx(exact.coef, rel=1e-5)
-    assert fit.stderr[:2] == pytest.approx(exact.stderr * math.sqrt(39 / 41), rel=1e-2)
+    assert fit.stderr[:2] == pytest.approx(exact.stderr * math.sqrt(39 / 41), rel=3e-3)
 
 
 def test_a_gamma_fit_from_far_away_with_a_function_that_raises_outside_its_domain():

@@ -107,7 +107,13 @@ def _bfgs(
 
 
 def _confirm(
-    f: Landscape, x: Floats, height: float, axes: Floats, gradient: Floats, curvature: Floats
+    f: Landscape,
+    x: Floats,
+    height: float,
+    axes: Floats,
+    gradient: Floats,
+    curvature: Floats,
+    allowed: float = 0.05,
 ) -> Peak | None:
     """The peak, if ℓ is a parabola: its curvature must be the same over steps of another length.
 
@@ -121,12 +127,18 @@ def _confirm(
             break
     else:
         return None
-    if np.abs(np.linalg.eigvalsh(whiten.T @ other @ whiten) / k**2 - 1).max() > 0.05:
+    gap = np.abs(np.linalg.eigvalsh(whiten.T @ other @ whiten) / k**2 - 1).max()
+    if gap > allowed:
         return None
     # Along a straight ridge the axes grow until rounding itself looks like curvature.
     rows = (axes @ whiten)[f.free(x)]
     if np.linalg.cond(rows / standard_errors(rows)[:, None]) > 1e10:
         return None
+    # A gap that shrinks over longer steps is ℓ's rounding, and then the longer steps are right.
+    if k > 1 and gap > 1e-3:
+        longer = _confirm(f, x, height, k * axes, other_gradient, other, gap / 2)
+        if longer:
+            return longer
     # The errors of both estimates grow as the step squared, so two lengths cancel them.
     gradient = (k**2 * gradient - other_gradient / k) / (k**2 - 1)
     curvature = (k**2 * curvature - other / k**2) / (k**2 - 1)
